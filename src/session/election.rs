@@ -177,10 +177,7 @@ impl Session {
             waited: now - searching.since,
             reach,
             settled: log.settled.turn,
-            turns: (splice.turn() + 1..=log.head())
-                .filter_map(|turn| log.sealed(turn))
-                .cloned()
-                .collect(),
+            turns: (splice.turn() + 1..=log.head()).filter_map(|turn| log.sealed(turn)).collect(),
             splice,
         };
         self.shared.post.send(candidate, Search::Promise(Box::new(promise)).into());

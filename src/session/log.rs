@@ -1,11 +1,10 @@
 //! This peer's copy of the sealed turns, and how two copies are brought into line.
 
-use std::collections::VecDeque;
-
 use super::limits::MAX_ORDER_BYTES;
 use super::members::Members;
 use super::message::Seen;
 use super::roster::Roster;
+use super::turn_store::TurnStore;
 use crate::codec::{self, Decode, Encode};
 use crate::error::{Result, ensure};
 use crate::turn::{Entry, Turn};
@@ -59,12 +58,7 @@ pub(super) struct History {
 }
 
 pub(super) struct Log {
-    /// The turn before the first one held, and the running hash through it.
-    base: u32,
-    base_chain: u64,
-    turns: VecDeque<(Sealed, u64)>,
-    /// About how much memory the turns have taken.
-    pub bytes: usize,
+    turns: TurnStore,
     /// After the newest turn.
     pub roster: Roster,
     /// After the newest turn that no election can discard.
@@ -73,12 +67,17 @@ pub(super) struct Log {
 
 impl Log {
     pub fn new(roster: Roster) -> Self {
-        let (base, base_chain) = (roster.turn, roster.chain);
-        Self { base, base_chain, turns: VecDeque::new(), bytes: 0, settled: roster.clone(), roster }
+        Self { turns: TurnStore::after(roster.turn, roster.chain), settled: roster.clone(), roster }
     }
 
+    /// The turn before the first one held.
     pub fn base(&self) -> u32 {
-        self.base
+        self.turns.base()
+    }
+
+    /// The memory that the turns take.
+    pub fn bytes(&self) -> usize {
+        self.turns.bytes()
     }
 
     pub fn head(&self) -> u32 {
@@ -95,12 +94,8 @@ impl Log {
         [self.settled.voters, self.roster.voters]
     }
 
-    fn record(&self, number: u32) -> Option<&(Sealed, u64)> {
-        self.turns.get(number.checked_sub(self.base + 1)? as usize)
-    }
-
-    pub fn sealed(&self, number: u32) -> Option<&Sealed> {
-        self.record(number).map(|(sealed, _)| sealed)
+    pub fn sealed(&self, number: u32) -> Option<Sealed> {
+        self.turns.get(number)
     }
 
     pub fn turn(&self, number: u32) -> Option<Turn> {
@@ -109,33 +104,34 @@ impl Log {
     }
 
     pub fn chain_at(&self, number: u32) -> Option<u64> {
-        if number == self.base { Some(self.base_chain) } else { Some(self.record(number)?.1) }
+        self.turns.chain_at(number)
     }
 
     /// Whether this log may be the one that was seen. Turns before those in hand are long settled.
     pub fn bears_out(&self, seen: Seen) -> bool {
-        seen.turn < self.base || self.chain_at(seen.turn) == Some(seen.chain)
+        seen.turn < self.base() || self.chain_at(seen.turn) == Some(seen.chain)
     }
 
     pub fn append(&mut self, sealed: Sealed) -> Result<()> {
         let chain = sealed.chain_after(self.roster.chain);
         sealed.entries()?.iter().for_each(|entry| self.roster.apply(entry));
         self.roster.close(sealed.ticks, chain);
-        self.bytes += size_of::<(Sealed, u64)>() + sealed.body.len();
-        self.turns.push_back((sealed, chain));
+        self.turns.push(&sealed, chain);
         Ok(())
     }
 
-    fn roll_forward(turns: &VecDeque<(Sealed, u64)>, base: u32, roster: &mut Roster, until: u32) {
-        let count = until.saturating_sub(roster.turn) as usize;
-        for (sealed, chain) in turns.range((roster.turn - base) as usize..).take(count) {
+    fn roll_forward(turns: &TurnStore, roster: &mut Roster, until: u32) {
+        for number in roster.turn + 1..=until {
+            let Some((sealed, chain)) = turns.get(number).zip(turns.chain_at(number)) else {
+                break;
+            };
             sealed.entries().iter().flatten().for_each(|entry| roster.apply(entry));
-            roster.close(sealed.ticks, *chain);
+            roster.close(sealed.ticks, chain);
         }
     }
 
     pub fn settle(&mut self, until: u32) {
-        Self::roll_forward(&self.turns, self.base, &mut self.settled, until);
+        Self::roll_forward(&self.turns, &mut self.settled, until);
     }
 
     pub fn position(&self) -> Position {
@@ -153,7 +149,7 @@ impl Log {
         match shared.last() {
             Some((turn, _)) if turn > 0 || self.is_blank() => Splice::After(turn),
             _ => {
-                let diverged = position.settled > 0 && position.settled >= self.base;
+                let diverged = position.settled > 0 && position.settled >= self.base();
                 Splice::Restart { roster: Box::new(self.settled.clone()), diverged }
             }
         }
@@ -165,9 +161,9 @@ impl Log {
                 let is_held = (self.settled.turn..=self.head()).contains(&turn);
                 ensure!(is_held, Corrupt, "turn {turn} is not open to change");
                 if turn < self.head() {
-                    self.turns.truncate((turn - self.base) as usize);
+                    self.turns.drop_after(turn);
                     self.roster = self.settled.clone();
-                    Self::roll_forward(&self.turns, self.base, &mut self.roster, turn);
+                    Self::roll_forward(&self.turns, &mut self.roster, turn);
                 }
             }
             Splice::Restart { roster, .. } => {
@@ -184,7 +180,7 @@ impl Log {
         let (mut turns, mut size) = (Vec::new(), 0);
         while let Some(sealed) = self.sealed(last - turns.len() as u32) {
             size += sealed.body.len() + 2;
-            turns.push(sealed.clone());
+            turns.push(sealed);
             if size >= HISTORY_CHUNK_BYTES {
                 break;
             }
@@ -196,18 +192,17 @@ impl Log {
 
     /// Takes earlier turns, if their running hash leads to the turns in hand.
     pub fn prepend(&mut self, History { chain_before, turns }: History) -> bool {
-        let mut chain = chain_before;
-        let mut link = |sealed: Sealed| {
+        let Some(base) = self.base().checked_sub(turns.len() as u32) else { return false };
+        let (mut earlier, mut chain) = (TurnStore::after(base, chain_before), chain_before);
+        for sealed in &turns {
             chain = sealed.chain_after(chain);
-            (sealed, chain)
-        };
-        let records: Vec<_> = turns.into_iter().map(&mut link).collect();
-        let is_readable = records.iter().all(|(sealed, _)| sealed.entries().is_ok());
-        if chain != self.base_chain || records.len() > self.base as usize || !is_readable {
+            earlier.push(sealed, chain);
+        }
+        let is_readable = turns.iter().all(|sealed| sealed.entries().is_ok());
+        if Some(chain) != self.chain_at(self.base()) || !is_readable {
             return false;
         }
-        (self.base, self.base_chain) = (self.base - records.len() as u32, chain_before);
-        records.into_iter().rev().for_each(|record| self.turns.push_front(record));
+        self.turns.prepend(earlier);
         true
     }
 }

@@ -27,6 +27,7 @@ mod serving;
 mod sharing;
 #[cfg(test)]
 pub(crate) mod tests;
+mod turn_store;
 mod upkeep;
 mod view;
 

@@ -43,8 +43,8 @@ impl Session {
             has_password: log.roster.password_hash != codec::chain(post.room, &[]),
             is_playing: log.roster.phase != Phase::Room,
             has_moved: matches!(self.tie, Tie::Following(_)) && self.sequencer.is_none(),
-            log_bytes: log.bytes,
-            held_bytes: log.bytes + files + snapshots + post.held_bytes(),
+            log_bytes: log.bytes(),
+            held_bytes: log.bytes() + files + snapshots + post.held_bytes(),
         }
     }
 

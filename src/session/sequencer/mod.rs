@@ -363,7 +363,7 @@ impl Sequencer {
                 post.channel(key).is_some_and(|c| c.waiting(Lane::Live) < FEED_QUEUE)
             };
             while guest.is_heard(*now) && guest.fed < horizon && has_room(post, guest.key) {
-                let Some(sealed) = log.sealed(guest.fed + 1).cloned() else { break };
+                let Some(sealed) = log.sealed(guest.fed + 1) else { break };
                 (guest.fed, guest.fed_at) = (guest.fed + 1, *now);
                 let unsettled = guest.fed.saturating_sub(log.settled.turn);
                 post.send(guest.key, Message::Turn { unsettled, sealed });
