@@ -21,7 +21,7 @@ fn a_generated_map_is_described_and_drawn() {
     fails(&["map", "generate", "--size", "112", "--seats", "7"], 1, "at most 6 starts");
     fails(&["map", "info", &path_in(&directory, "absent")], 1, "cannot read");
 
-    let tug = succeeds(&["map", "generate", "--game", "tug", "--teams", "1,2,2"]);
+    let tug = succeeds(&["map", "generate", "--game", "tug", "--seat-teams", "1,2,2"]);
     assert_eq!((tug.matches("team = 1").count(), tug.matches("team = 2").count()), (1, 2));
 }
 

@@ -8,7 +8,7 @@ use instep::play::Invite;
 use instep::server::{SquareEvent, Visitor, VisitorConfig};
 
 use crate::console::{note, printable, progress, say};
-use crate::serve::HEADER_BYTES;
+use crate::meter::with_headers;
 
 const FRAME: Duration = Duration::from_millis(20);
 const ENTRY_PATIENCE: Duration = Duration::from_secs(20);
@@ -25,7 +25,7 @@ pub struct Arguments {
     #[arg(long, value_name = "S", default_value_t = 120, value_parser = value_parser!(u32).range(1..))]
     seconds: u32,
     /// The game whose players they meet
-    #[arg(long, value_name = "ID", default_value = "")]
+    #[arg(long, value_name = "ID", default_value = "", hide_default_value = true)]
     game_id: String,
 }
 
@@ -99,10 +99,8 @@ pub fn run(Arguments { invite, count, seconds, game_id }: Arguments) -> Result<(
     let length = Duration::from_secs(seconds.into());
     let in_view = wander(&mut bots, length)?;
     let rate = |bot: &Bot| {
-        let traffic = bot.visitor.traffic();
         let stay = length.saturating_sub(bot.entered_at.unwrap_or_default()).max(FRAME);
-        (traffic.bytes_received + HEADER_BYTES * traffic.packets_received) * 1000
-            / stay.as_millis() as u64
+        with_headers(bot.visitor.traffic()).bytes_received * 1000 / stay.as_millis() as u64
     };
     let mean = bots.iter().map(rate).sum::<u64>() / u64::from(count);
     let most = bots.iter().map(rate).max().unwrap_or_default();
@@ -120,7 +118,6 @@ pub fn run(Arguments { invite, count, seconds, game_id }: Arguments) -> Result<(
 fn wander(bots: &mut [Bot], length: Duration) -> Result<f64> {
     let bar = progress("seconds", Some(length.as_secs()));
     let (started, mut sightings, mut looks, mut has_complained) = (Instant::now(), 0, 0u64, false);
-    let mut has_anyone_entered = false;
     while started.elapsed() < length {
         let now = started.elapsed();
         for bot in &mut *bots {
@@ -129,10 +126,10 @@ fn wander(bots: &mut [Bot], length: Duration) -> Result<f64> {
             {
                 bar.suspend(|| note(printable(&format!("a bot dropped: {error}"))));
             }
-            has_anyone_entered |= bot.visitor.me().is_some();
             sightings += bot.visitor.players().len().saturating_sub(1) as u64;
             looks += 1;
         }
+        let has_anyone_entered = bots.iter().any(|bot| bot.entered_at.is_some());
         ensure!(has_anyone_entered || now < ENTRY_PATIENCE, "no bot has got into the square");
         bar.set_position(now.as_secs());
         std::thread::sleep((now + FRAME).saturating_sub(started.elapsed()));

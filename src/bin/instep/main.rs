@@ -2,38 +2,23 @@
 #![deny(clippy::print_stdout, clippy::print_stderr, reason = "they panic on a closed pipe")]
 
 mod balance;
-
-mod console;
-
-mod options;
-
-mod peer;
-
-mod demo;
-
-mod run;
-
-mod host;
-
-mod join;
-
-mod rejoin;
-
-mod serve;
-
-mod rooms;
-
-mod replay;
-
 mod bench;
-
 mod bots;
-
+mod console;
+mod demo;
+mod host;
+mod join;
 mod map;
-
+mod meter;
+mod options;
+mod peer;
+mod rejoin;
+mod replay;
+mod rooms;
 mod rules;
-
+mod run;
 mod selftest;
+mod serve;
 
 use std::process::ExitCode;
 

@@ -57,15 +57,16 @@ struct Generate {
     /// Commands to apply to the rules first, such as -sea.
     #[arg(long, value_name = "CODE", default_value = "", allow_hyphen_values = true)]
     recipe: String,
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    /// Decides the whole map.
+    #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// How many starts, on alternate teams [default: as many as fit].
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=8))]
     seats: Option<u8>,
     /// Each seat's team, as in 1,1,2,2. Allies start side by side.
-    #[arg(long, value_delimiter = ',', conflicts_with = "seats")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', conflicts_with = "seats")]
     #[arg(value_parser = value_parser!(u8).range(1..=8))]
-    teams: Vec<u8>,
+    seat_teams: Vec<u8>,
     /// In place of the game's own.
     #[arg(long, value_parser = ["land", "water", "lanes"], ignore_case = true)]
     style: Option<String>,
@@ -98,7 +99,7 @@ fn generate(options: Generate) -> Result<()> {
         }
     }
     let rules = book.rules(&options.recipe)?;
-    let mut teams: Vec<u8> = options.teams.iter().map(|team| team - 1).collect();
+    let mut teams: Vec<u8> = options.seat_teams.iter().map(|team| team - 1).collect();
     if teams.is_empty() {
         let seats = options.seats.unwrap_or(Map::seat_cap_for_game(&rules) as u8);
         teams.extend((0..seats).map(|seat| seat % 2));

@@ -147,6 +147,7 @@ impl Peer<'_> {
                     SeatEvent::Returned => "is back with its player",
                     SeatEvent::Left => "was given up",
                     SeatEvent::Surrendered | SeatEvent::Eliminated => "is out",
+                    _ => "changed hands",
                 };
                 format!("seat {} {what}", seat + 1)
             }

@@ -70,6 +70,7 @@ fn describe(replay: &Replay) -> Result<()> {
             Some(SeatEvent::Left) => "was left for good",
             Some(SeatEvent::Surrendered) => "surrendered",
             Some(SeatEvent::Eliminated) => "was eliminated",
+            Some(_) => "changed hands",
             None => "became the host",
         };
         say!("tick {}: seat {} {what}", handover.tick, u32::from(handover.seat) + 1)?;

@@ -10,8 +10,8 @@ use crate::console::{progress, say};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// How many threads a tick may use.
-    #[arg(long, value_name = "N", default_value_t = 4)]
-    threads: usize,
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=64))]
+    threads: u8,
     /// For scripts/record-golden.
     #[arg(long, value_name = "FOLDER", hide = true)]
     record: Option<PathBuf>,
@@ -20,7 +20,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     match arguments.record {
         Some(folder) => record(&folder),
-        None => check(arguments.threads),
+        None => check(arguments.threads.into()),
     }
 }
 

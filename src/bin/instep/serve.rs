@@ -10,16 +10,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
-use cpu_time::ThreadTime;
 use instep::Map;
-use instep::play::Traffic;
 use instep::server::{Limits, Server, ServerConfig};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::console::say;
+use crate::meter::Meter;
 
-/// Of UDP and IPv4.
-pub const HEADER_BYTES: u64 = 28;
 const MAX_UNPRINTED_LINES: usize = 64;
 
 #[derive(clap::Args)]
@@ -103,7 +100,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         thread::sleep((now + Duration::from_micros(next as u64)).saturating_sub(opened.elapsed()));
     }
     if let Some(meter) = meter {
-        _ = log.try_send(format!("total {}", meter.run.describe(opened.elapsed(), &server)));
+        _ = log.try_send(format!("total {}", meter.total(opened.elapsed(), &server)));
     }
     server.close(opened.elapsed());
     drop(log);
@@ -119,71 +116,4 @@ fn watch_signals() -> std::io::Result<Arc<AtomicBool>> {
         signal_hook::flag::register(signal, flag.clone())?;
     }
     Ok(flag)
-}
-
-/// The figures of `--stats`. A tick's time is all the CPU time of its 50 ms, the system's included.
-struct Meter {
-    tick: (u128, ThreadTime),
-    second: Span,
-    run: Span,
-}
-
-#[derive(Default)]
-struct Span {
-    since: Duration,
-    traffic: Traffic,
-    busy: Duration,
-    worst: Duration,
-}
-
-impl Meter {
-    fn new() -> Self {
-        Self { tick: (0, ThreadTime::now()), second: Span::default(), run: Span::default() }
-    }
-
-    /// Gives a line once a second.
-    fn read(&mut self, now: Duration, server: &Server) -> Option<String> {
-        let tick = now.as_micros() / Server::TICK.as_micros();
-        if tick == self.tick.0 {
-            return None;
-        }
-        let (_, began) = std::mem::replace(&mut self.tick, (tick, ThreadTime::now()));
-        let busy = self.tick.1.duration_since(began);
-        for span in [&mut self.second, &mut self.run] {
-            (span.busy, span.worst) = (span.busy + busy, span.worst.max(busy));
-        }
-        (now.as_secs() > self.second.since.as_secs()).then(|| {
-            let next = Span { since: now, traffic: server.stats().traffic, ..Span::default() };
-            std::mem::replace(&mut self.second, next).describe(now, server)
-        })
-    }
-}
-
-impl Span {
-    fn describe(&self, now: Duration, server: &Server) -> String {
-        let (stats, seconds) = (server.stats(), (now - self.since).as_secs_f64());
-        let on_the_wire = |it: Traffic| {
-            [
-                it.bytes_sent + it.packets_sent * HEADER_BYTES,
-                it.bytes_received + it.packets_received * HEADER_BYTES,
-                it.packets_sent + it.packets_received,
-            ]
-        };
-        let (after, before) = (on_the_wire(stats.traffic), on_the_wire(self.traffic));
-        let [sent, received, packets] =
-            [0, 1, 2].map(|at| (after[at] - before[at]) as f64 / seconds);
-        let mean_ms = self.busy.as_secs_f64() / seconds * Server::TICK.as_secs_f64() * 1e3;
-        format!(
-            "tick_mean_ms={mean_ms:.2} tick_worst_ms={:.2} sent_per_s={sent:.0} \
-             received_per_s={received:.0} packets_per_s={packets:.0} connections={} rooms={} \
-             matches={} visitors={} log_bytes={} cut_off={}",
-            self.worst.as_secs_f64() * 1e3,
-            stats.connections,
-            stats.rooms,
-            stats.matches,
-            stats.visitors,
-            stats.log_bytes,
-            stats.cut_off
-        )
-    }
 }
