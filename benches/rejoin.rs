@@ -50,7 +50,8 @@ fn is_back(event: MatchEvent) -> bool {
 
 fn main() -> Result<()> {
     let network = SimulatedNetwork::new(1);
-    let link = Conditions { delay: ONE_WAY, bytes_a_second: BYTES_A_SECOND, ..Default::default() };
+    let mut link = Conditions::default();
+    (link.delay, link.bytes_a_second) = (ONE_WAY, BYTES_A_SECOND);
     network.set_conditions(link);
     let line = |peer| Network::Simulated(network.clone(), peer);
     // Two people on one side, since a duel would pause for the absent one.

@@ -11,6 +11,7 @@ use crate::math::{Fx, Tile, Vec2};
 
 /// One query of a Moving AI scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct RouteQuery {
     /// The centre of the first tile.
     pub from: Vec2,

@@ -94,6 +94,7 @@ impl Picture {
 
 impl Map {
     /// What the map holds, as lines of `key: value`.
+    #[doc(hidden)]
     pub fn summary(&self) -> String {
         let share = |terrain: Terrain| {
             let tiles = self.terrain.iter().filter(|&&it| it == terrain).count();

@@ -12,7 +12,7 @@ include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 /// A direction in 65,536ths of a turn: 0 points along +x and a quarter turn along +y.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Angle(pub u16);
+pub(crate) struct Angle(pub u16);
 
 const QUARTER: u16 = 1 << 14;
 const HALF: u16 = 1 << 15;

@@ -20,7 +20,7 @@ impl Fx {
     /// 0.
     pub const ZERO: Self = Self(0);
     /// 0.5.
-    pub const HALF: Self = Self(1 << 15);
+    pub(crate) const HALF: Self = Self(1 << 15);
     /// 1.
     pub const ONE: Self = Self(1 << 16);
     /// Just under 32,768.

@@ -8,7 +8,7 @@ mod tests;
 mod tile;
 mod vector;
 
-pub use angle::Angle;
+pub(crate) use angle::Angle;
 pub(crate) use dice::{Dice, DiceKey, DiceState};
 pub use fx::Fx;
 pub(crate) use tile::{Rect, Tile};

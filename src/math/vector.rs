@@ -12,6 +12,7 @@ use crate::codec::{Decode, Encode};
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Pod, Zeroable,
 )]
 #[repr(C)]
+#[expect(clippy::exhaustive_structs, reason = "it is two numbers for good")]
 pub struct Vec2 {
     /// Along a row of the map.
     pub x: Fx,

@@ -10,6 +10,7 @@ use crate::sim::Setup;
 
 /// What is simulated.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub enum Game {
     /// Instep's world, under whatever rules the host or the save has.
     #[default]
@@ -101,6 +102,7 @@ pub struct RoomConfig {
     /// Show the room in the public list, Steam's or a server's.
     pub listed: bool,
     /// On Steam, a lobby that the game has made and owns, in place of a new one.
+    #[doc(hidden)]
     pub steam_lobby: Option<u64>,
     /// The session's rules. The game sets the turn length, and the seats the number of players.
     pub settings: Settings,

@@ -66,6 +66,7 @@ pub enum MatchEvent {
 
 /// A mark on the map for one's team.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub struct Ping {
     /// Where.
     pub at: Vec2,

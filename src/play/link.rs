@@ -30,6 +30,7 @@ pub enum Network {
     #[cfg(feature = "udp")]
     Server(Vec<Invite>),
     /// A Steam lobby, and Steam's relay.
+    #[doc(hidden)]
     Steam(Steam),
     /// The game carries the packets, and knows this peer by this number.
     Custom(u64),

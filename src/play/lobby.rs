@@ -6,6 +6,7 @@ use crate::transport::Poster;
 
 impl Match {
     /// Invites a Steam friend to the room. With none named, Steam's overlay asks for some.
+    #[doc(hidden)]
     pub fn invite_friend(&self, friend: Option<u64>) -> Result<()> {
         let elsewhere = || ErrorKind::WrongState.because("this match is not on Steam");
         self.link.lobby.as_ref().ok_or_else(elsewhere)?.invite_friend(friend)

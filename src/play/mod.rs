@@ -33,8 +33,7 @@ pub use desync::DesyncReport;
 pub use events::{GameResult, MatchEvent, Ping};
 pub(crate) use lineup::control_of;
 pub use link::{Network, SimulatedNetwork};
-pub use listing::Listing;
-pub use playback::{Handover, Playback, PlaybackConfig, RecordedWorld, Replay, ReplayHeader};
+pub use playback::{Handover, Playback, PlaybackConfig, Replay, ReplayHeader};
 pub use save::{Save, SaveHeader};
 pub use steps::{GameStep, Input};
 pub use ticket::read_ticket;
@@ -42,8 +41,14 @@ pub use view::SeatState;
 
 pub use crate::rules::FactionMode;
 pub use crate::session::{HostLoss, Invite, OnDesync, PeerInfo, Settings, Status, Ticket, Traffic};
-pub use crate::transport::{Conditions, Mailbox, Search, Steam, SteamRunBy};
-pub use crate::turn::{Departure, MemberId, Pause, SeatEvent, Standing};
+pub use crate::transport::{Conditions, Mailbox};
+pub use crate::turn::{Departure, MemberId, Pause, Role, SeatEvent, Standing};
+#[doc(hidden)]
+pub use {
+    crate::transport::{Search, Steam, SteamRunBy},
+    listing::Listing,
+    playback::RecordedWorld,
+};
 
 use crate::error::Error;
 use crate::room::Request;

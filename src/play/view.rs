@@ -113,6 +113,7 @@ impl Match {
     }
 
     /// How many of the world's units are attacking.
+    #[doc(hidden)]
     pub fn units_fighting(&self) -> usize {
         let units = self.world().into_iter().flat_map(|world| world.units(Viewer::All));
         units.filter(|unit| unit.activity().0 == Activity::Attacking).count()

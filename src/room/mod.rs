@@ -10,8 +10,9 @@ mod series;
 #[cfg(test)]
 mod tests;
 
+use request::MAX_SEAT_DATA_BYTES;
+pub use request::Request;
 pub(crate) use request::check_chat;
-pub use request::{MAX_CHAT_BYTES, MAX_SEAT_DATA_BYTES, Request};
 
 use crate::codec::{Decode, Encode};
 use crate::error::{Result, ensure};
@@ -89,6 +90,7 @@ pub struct Person {
 
 /// Where the room is on its way round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub enum Phase {
     /// People sit down, pick and get ready.
     Lobby,

@@ -8,9 +8,9 @@ use crate::rules::{FactionMode, Strength};
 use crate::turn::MemberId;
 
 /// The longest line of chat, in bytes of UTF-8.
-pub const MAX_CHAT_BYTES: usize = 512;
+pub(crate) const MAX_CHAT_BYTES: usize = 512;
 /// The most that a game can attach to a seat.
-pub const MAX_SEAT_DATA_BYTES: usize = 1024;
+pub(crate) const MAX_SEAT_DATA_BYTES: usize = 1024;
 
 /// Something that a person asks of the room. A `seat` is one's own, or for the leader an empty one.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]

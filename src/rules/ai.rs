@@ -5,6 +5,7 @@ use crate::math::Fx;
 
 /// How well an AI plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub enum Strength {
     /// Slow to think and to attack.
     Easy,
@@ -55,6 +56,7 @@ pub(crate) struct Tuning {
 
 impl Strength {
     /// Weakest first.
+    #[doc(hidden)]
     pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
 
     /// What rules files and the command line call it.

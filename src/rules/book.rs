@@ -89,7 +89,8 @@ impl Rulebook {
     }
 
     /// The name that errors give the file.
-    pub fn file_name(&self) -> &str {
+    #[cfg(test)]
+    pub(crate) fn file_name(&self) -> &str {
         &self.0.documents[0].name
     }
 
@@ -100,11 +101,13 @@ impl Rulebook {
     }
 
     /// The commands that a recipe can stack, in the order of a canonical code.
+    #[doc(hidden)]
     pub fn commands(&self) -> &[RecipeCommand] {
         &self.0.commands
     }
 
     /// Checks a code such as `-rr3-nt-cc`, in any order, letter case and spacing.
+    #[doc(hidden)]
     pub fn recipe(&self, code: &str) -> Result<Recipe<'_>> {
         Ok(self.cook(code)?.0)
     }

@@ -78,6 +78,7 @@ pub(crate) struct Play {
 
 /// How seats come by their factions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub enum FactionMode {
     /// Each seat picks.
     Chosen,
@@ -150,6 +151,7 @@ macro_rules! index_into {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
         #[derive(Encode, Decode, Pod, Zeroable)]
         #[repr(transparent)]
+        #[allow(clippy::exhaustive_structs, reason = "it is only a number")]
         pub struct $id(pub u16);
 
         impl $id {

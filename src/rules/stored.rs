@@ -56,14 +56,14 @@ impl Rules {
     }
 
     /// The rules in the form that [`Rules::from_bytes`] reads, in this and every later release.
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = FORMAT.header();
         codec::encode_into(self, &mut bytes);
         bytes
     }
 
     /// Reads stored rules and checks them as strictly as a file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (_version, body) = FORMAT.open(bytes)?;
         let rules = codec::decode::<Self, DECODED_BYTES>(body).map_err(|e| e.within("rules"))?;
         let damaged = |error| ErrorKind::Corrupt.because(format!("the rules are damaged: {error}"));

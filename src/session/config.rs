@@ -32,6 +32,7 @@ pub struct Build {
 
 /// The rules of a room. The host chooses them, and they outlive it.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub struct Settings {
     /// The time between turns, at the usual speed.
     pub turn_micros: u32,
@@ -62,6 +63,7 @@ pub struct Settings {
 
 /// The policy for a lost host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub enum HostLoss {
     /// The survivors elect a new host.
     Migrate,
@@ -71,6 +73,7 @@ pub enum HostLoss {
 
 /// The policy for simulations that disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub enum OnDesync {
     /// Reload the odd peer where a majority can tell which it is.
     Repair,

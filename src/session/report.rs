@@ -78,6 +78,7 @@ pub struct Evidence {
 
 /// How this peer stands with its room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Status {
     /// Not yet admitted.
     Connecting,
@@ -117,6 +118,7 @@ pub struct Playhead {
 
 /// One member, for the interface. The figures are of its link to the host.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct PeerInfo {
     /// Its number in the room.
     pub member: MemberId,
@@ -144,6 +146,7 @@ pub struct PeerInfo {
 
 /// What this peer has sent and received, without the transport's own headers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Traffic {
     /// To all peers.
     pub packets_sent: u64,

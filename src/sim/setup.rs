@@ -61,7 +61,7 @@ impl Setup {
     }
 
     /// Gives a map that is only terrain its starts and resources; any other is returned as it is.
-    pub fn furnish_map(&self, rules: &Rules, map: &Map) -> Result<Map> {
+    pub(crate) fn furnish_map(&self, rules: &Rules, map: &Map) -> Result<Map> {
         map.clone().furnished(&rules.map, self.seed, &self.teams(rules)?)
     }
 

@@ -61,7 +61,7 @@ impl Mailbox {
     }
 
     /// The size of the packet that [`Mailbox::collect`] would take.
-    pub fn next_len(&self) -> Option<usize> {
+    pub(crate) fn next_len(&self) -> Option<usize> {
         lock(&self.outgoing).front().map(|(_, packet)| packet.len())
     }
 }

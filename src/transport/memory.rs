@@ -15,6 +15,7 @@ const HEADER_BYTES: usize = 58;
 
 /// How packets fare in one direction. The default is a perfect link.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Conditions {
     /// The least time that a packet takes.
     pub delay: Duration,

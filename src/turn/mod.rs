@@ -84,6 +84,7 @@ pub enum Entry {
 
 /// What became of a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub enum SeatEvent {
     /// Its person dropped, and may come back.
     LentToAi,
@@ -99,6 +100,7 @@ pub enum SeatEvent {
 
 /// What a member is in the room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub enum Role {
     /// May take a seat.
     Player,
@@ -110,6 +112,7 @@ pub enum Role {
 
 /// Why a member is no longer in the room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub enum Departure {
     /// It asked to leave.
     Quit,
@@ -141,6 +144,7 @@ pub struct LineupSeat {
 /// Why ticks have stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 #[expect(missing_docs, reason = "each variant's comment covers its field")]
+#[non_exhaustive]
 pub enum Pause {
     /// The seat asked, and spends its pause budget.
     Asked { seat: u8 },
@@ -157,6 +161,7 @@ pub struct Ending {
 
 /// How far a result can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[non_exhaustive]
 pub enum Standing {
     /// More than half of the match's people reported it.
     Confirmed,

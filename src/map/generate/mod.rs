@@ -64,6 +64,7 @@ impl Map {
     }
 
     /// The most seats on a map that is generated for a game.
+    #[doc(hidden)]
     pub fn seat_cap_for_game(rules: &Rules) -> usize {
         rules.map.seat_cap().min(rules.play.max_seats.into())
     }

@@ -193,7 +193,7 @@ impl Playback {
     }
 
     /// The tick that the step last given is for, which in the first pass is not the one on show.
-    pub fn step_tick(&self) -> u32 {
+    pub(crate) fn step_tick(&self) -> u32 {
         self.runner(self.is_ahead_at_work()).tick.unwrap_or(self.replay.header.first_tick)
     }
 

@@ -73,11 +73,13 @@ impl Replay {
     }
 
     /// How many orders it holds.
+    #[doc(hidden)]
     pub fn order_count(&self) -> usize {
         self.recording.entries().filter(|(_, entry)| matches!(entry, Entry::Order { .. })).count()
     }
 
     /// How many hashes playing it checks.
+    #[doc(hidden)]
     pub fn fingerprint_count(&self) -> usize {
         self.recording.fingerprints.len() + usize::from(self.recording.final_hash.is_some())
     }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::codec::{Decode, Encode};
 
 /// The most units that a world holds at once.
-pub const MAX_UNITS: usize = 1 << (32 - GENERATION_BITS);
+pub(crate) const MAX_UNITS: usize = 1 << (32 - GENERATION_BITS);
 
 const GENERATION_BITS: u32 = 14;
 pub(super) const GENERATION_MASK: u16 = (1 << GENERATION_BITS) - 1;
@@ -18,6 +18,7 @@ pub(crate) type Slot = usize;
 /// Names one unit for as long as it lives, and no other until its row has been used 8,192 times.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Pod, Zeroable)]
 #[repr(transparent)]
+#[expect(clippy::exhaustive_structs, reason = "it is the number in the header")]
 pub struct UnitId(pub u32);
 
 impl UnitId {

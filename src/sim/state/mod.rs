@@ -13,8 +13,9 @@ mod units;
 use std::collections::{BTreeMap, VecDeque};
 
 pub(crate) use difference::{Difference, first_difference};
+pub(crate) use id::MAX_UNITS;
 pub(super) use id::Slot;
-pub use id::{MAX_UNITS, UnitId};
+pub use id::UnitId;
 pub(super) use records::{ActiveEffect, Input, Rally, Routing, Shot, Source, Tweak, Workshop};
 pub(crate) use records::{Job, Memory, UNIT_SLOTS};
 pub use seat::Outcome;

@@ -38,6 +38,7 @@ const MAX_ROOMS: usize = 50;
 
 /// Who starts Steam, pumps its events and shuts it down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SteamRunBy {
     /// The game does, and Instep does none of the three.
     Game,
@@ -47,6 +48,7 @@ pub enum SteamRunBy {
 
 /// How a search for rooms stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Search {
     /// Steam has not answered yet.
     Running,
