@@ -96,7 +96,7 @@ static int cast_at(InstepWorld *world, uint32_t wizard, uint32_t lightning, uint
     InstepEvent events[128];
     size_t length;
     int strikes = 0;
-    CHECK(instep_world_events(world, 1, events, COUNT(events), sizeof *events, &length));
+    CHECK(instep_world_take_events(world, 1, events, COUNT(events), sizeof *events, &length));
     for (size_t i = 0; i < length; i++) {
         if (events[i].kind != INSTEP_EVENT_CUSTOM || events[i].detail != EVENT_BOLT) continue;
         printf("tick %" PRIu32 ": lightning strikes unit %" PRIu32 " for %" PRId32 "\n",

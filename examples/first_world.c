@@ -1,5 +1,5 @@
 /* Runs eight AIs for a moment, copies the world through a snapshot, and shows that the copy keeps
- * step. Build it with: cc -Iinclude examples/first_world.c -Ltarget/release -linstep */
+ * step. docs/c-api.md says how to build it. */
 #include <inttypes.h>
 
 #include "check.h"

@@ -32,7 +32,7 @@ static InstepMatch *host(uint32_t players, uint32_t ticks) {
     CHECK(instep_match_host(&config, &room, &match));
     instep_rules_free(rules);
 
-    char invite[256];
+    char invite[INSTEP_INVITE_SIZE];
     CHECK(instep_match_invite(match, invite, sizeof invite, NULL));
     printf("invite: %s\n", invite);
     fflush(stdout);

@@ -16,7 +16,7 @@
 #include <instep.hpp>
 
 using namespace std::chrono_literals;
-using instep::Point;
+using instep::MapPoint;
 namespace fixed = instep::fixed;
 
 namespace {
@@ -27,14 +27,14 @@ constexpr uint32_t SEATS = 4, FIELD_TILES = 40, WINNING_SCORE = 20;
 constexpr int32_t STRIDE = instep::one;
 
 struct Collector {
-    Point at, goal;
+    MapPoint at, goal;
     uint32_t team, score, has_given_up;
 };
 
 // Plain bytes with no padding, so saving is a copy. Every machine must share their byte order.
 struct State {
     instep::Dice dice;
-    Point coin;
+    MapPoint coin;
     std::array<Collector, SEATS> collectors;
 };
 static_assert(std::has_unique_object_representations_v<State>);
@@ -44,7 +44,7 @@ int32_t roll_coordinate(instep::Dice &dice) {
 }
 
 // Braces fix the order of the two rolls; a function's arguments would not.
-Point roll_point(instep::Dice &dice) { return Point{roll_coordinate(dice), roll_coordinate(dice)}; }
+MapPoint roll_point(instep::Dice &dice) { return {roll_coordinate(dice), roll_coordinate(dice)}; }
 
 bool is_on_field(int32_t coordinate) {
     return static_cast<uint32_t>(coordinate) < FIELD_TILES * instep::one;
@@ -61,7 +61,7 @@ uint32_t winner(const State &state) {
 
 // An order is a point to walk to. Its bytes come from another machine, so they are checked.
 void obey(State &state, uint32_t seat, const uint8_t *order, size_t length) {
-    Point goal;
+    MapPoint goal;
     if (length != sizeof goal) return;
     std::memcpy(&goal, order, sizeof goal);
     if (is_on_field(goal.x) && is_on_field(goal.y)) state.collectors.at(seat - 1).goal = goal;
@@ -98,7 +98,7 @@ struct Machine {
         state.dice.seed = match->room().state().seed;
         state.coin = roll_point(state.dice);
         for (const instep::RoomSeat &seat : match->room().seats()) {
-            const Point at = roll_point(state.dice);
+            const MapPoint at = roll_point(state.dice);
             state.collectors.at(seat.seat - 1) = Collector{at, at, seat.team, 0, 0};
         }
     }
@@ -159,7 +159,7 @@ struct Machine {
 
 instep::MatchConfig config_of(uint64_t peer_id) {
     instep::MatchConfig config;
-    config.own_simulation.emplace().sections = {"dice", "coin", "collectors"};
+    config.own_simulation.emplace().section_names = {"dice", "coin", "collectors"};
     config.own_simulation->tick = 20ms;
     config.game_id = "coins";
     config.transport = instep::Transport::custom;
@@ -210,7 +210,7 @@ struct Party {
     // A real game would hand each packet to its relay or platform service. This one loses 1 in 20.
     void carry_packets_of(uint64_t from) {
         while (const auto packet = machines[from - 1].match->next_packet()) {
-            auto &receiver = machines.at(packet->to_peer - 1).match;
+            auto &receiver = machines.at(packet->peer_id - 1).match;
             if (receiver && ++packets % 20 != 0) receiver->deliver(from, packet->bytes);
         }
     }

@@ -53,7 +53,7 @@ instep::Answer march(instep::Match &match, const instep::MatchState &state) {
     for (const instep::Unit &unit : match.world().units(state.team)) {
         if (unit.owner != state.seat || has(unit.flags, instep::UnitFlags::building)) continue;
         order.units.push_back(unit.id);
-        order.at = {unit.x + stride, unit.y};
+        order.position = {unit.x + stride, unit.y};
     }
     return match.submit(order);
 }
@@ -63,14 +63,14 @@ void draw(const instep::WorldRef &world, const instep::MatchState &state) {
     constexpr std::size_t COLUMNS = 48;
     instep::View view;
     view.team = state.team;
-    view.group = instep::Group::kind;
+    view.group = instep::Grouping::kind;
     const instep::WorldState map = world.state();
     view.tile_size =
         static_cast<float>(COLUMNS - 1) / static_cast<float>(std::max(map.width, map.height));
     const std::vector<float> floats = world.transforms(view, state.fraction);
     std::vector<std::string> screen(COLUMNS / 4, std::string(COLUMNS, '.'));
     for (const instep::Batch &batch : world.batches(view)) {
-        const char letter = world.rules().name(instep::List::kinds, batch.kind).front();
+        const char letter = world.rules().name(instep::RulesList::kinds, batch.kind).front();
         for (std::size_t row = batch.first; row < batch.first + batch.count; row++) {
             const float *point = &floats[row * view.row_floats()];
             screen[static_cast<std::size_t>(point[1] / 4)][static_cast<std::size_t>(point[0])] =
@@ -93,7 +93,7 @@ int play(instep::Match &match) {
         }
         // After a rejoin, the first turns of the replay may still be on their way.
         if (state.ending != instep::Ending::none && state.replay_is_whole) return orders;
-        if (state.in_room && !is_ready && match.room().state().phase == instep::Phase::lobby) {
+        if (state.in_room && !is_ready && match.room().state().phase == instep::RoomPhase::lobby) {
             is_ready = static_cast<bool>(match.room().set_ready());
         }
         if (state.under_way && state.has_world && state.seat && state.tick >= next_order_tick) {

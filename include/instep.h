@@ -427,6 +427,9 @@
 // The seat gave up.
 #define INSTEP_SEAT_SURRENDERED 4
 
+// Only in a match's events: the simulation reported a moment before that the seat is out.
+#define INSTEP_SEAT_ELIMINATED 5
+
 // The two owners are on one side.
 #define INSTEP_RELATION_ALLIED 1
 
@@ -591,7 +594,7 @@
 #define INSTEP_VIEW_CUSTOM_DATA 8
 
 // How many numbers of your own each unit can hold.
-#define INSTEP_UNIT_SLOTS 8
+#define INSTEP_MAX_SLOTS 8
 
 // Stands for a real zero in a field where 0 means the default.
 #define INSTEP_ZERO 4294967295
@@ -744,9 +747,6 @@
 
 // They could not be brought back in step.
 #define INSTEP_LEFT_OUT_OF_SYNC 5
-
-// The seat was knocked out, as the simulation reported a moment before.
-#define INSTEP_SEAT_ELIMINATED 5
 
 // Run the rule step on the match's world, and end it. The only step of a game with a rules file.
 #define INSTEP_STEP_RULES 1
@@ -1202,12 +1202,12 @@ typedef struct InstepMapInfo {
 } InstepMapInfo;
 
 // A place in fixed-point tiles. This struct never grows, so its arrays have no stride.
-typedef struct InstepWaypoint {
+typedef struct InstepMapPoint {
     // Along a row.
     int32_t x;
     // Down a column.
     int32_t y;
-} InstepWaypoint;
+} InstepMapPoint;
 
 // Who wants to go from where to where.
 typedef struct InstepTrip {
@@ -1218,9 +1218,9 @@ typedef struct InstepTrip {
     // 1 (the default), 2 or 3, for a unit that needs a gap of 1, 3 or 5 tiles.
     uint32_t clearance;
     // Where it is.
-    struct InstepWaypoint from;
+    struct InstepMapPoint from;
     // Where it is going.
-    struct InstepWaypoint to;
+    struct InstepMapPoint to;
     // For `instep_pathfinder_next_leg`: the side in tiles of a building centred on the tile of
     // `to`, which counts as reached from any side. By default the goal is that one tile.
     uint32_t footprint;
@@ -1233,7 +1233,7 @@ typedef struct InstepLeg {
     // One of `INSTEP_LEG_`.
     uint32_t end;
     // Where it ends.
-    struct InstepWaypoint to;
+    struct InstepMapPoint to;
 } InstepLeg;
 
 // One row of `InstepSetup.seats`. All zeros is an AI with random picks.
@@ -2020,7 +2020,7 @@ typedef struct InstepPlaybackState {
     InstepFlag paused;
     // A seek has not arrived yet.
     InstepFlag seeking;
-    // Flag: `last_tick` is where a fingerprint did not match.
+    // `last_tick` is where a fingerprint did not match.
     InstepFlag diverged;
     // There is a world to draw.
     InstepFlag has_world;
@@ -2310,6 +2310,9 @@ InstepResult instep_rules_command_about(const struct InstepRules *rules,
 // Describes the match that the rules set up.
 InstepResult instep_rules_info(const struct InstepRules *rules, struct InstepRulesInfo *info);
 
+// The most seats on a map that is generated for these rules: 6 if they ask for a small one.
+InstepResult instep_rules_generated_seat_cap(const struct InstepRules *rules, uint32_t *seat_cap);
+
 // Describes an ability.
 InstepResult instep_rules_ability(const struct InstepRules *rules,
                                   uint32_t ability,
@@ -2380,9 +2383,6 @@ void instep_map_free(struct InstepMap *map);
 
 // Fills `info`.
 InstepResult instep_map_info(const struct InstepMap *map, struct InstepMapInfo *info);
-
-// The most seats on a map that is generated for these rules: 6 if they ask for a small one.
-InstepResult instep_map_generated_seat_cap(const struct InstepRules *rules, uint32_t *seat_cap);
 
 // Copies out the map's title, which may be empty.
 InstepResult instep_map_name(const struct InstepMap *map,
@@ -2495,7 +2495,7 @@ InstepResult instep_pathfinder_next_leg(struct InstepPathfinder *pathfinder,
 // closed tile or no way joins them. Each call searches afresh, even with a null buffer.
 InstepResult instep_pathfinder_route(struct InstepPathfinder *pathfinder,
                                      const struct InstepTrip *trip,
-                                     struct InstepWaypoint *buffer,
+                                     struct InstepMapPoint *buffer,
                                      size_t capacity,
                                      size_t *length);
 
@@ -2590,12 +2590,12 @@ InstepResult instep_refusal_text(uint32_t refusal, char *buffer, size_t capacity
 // Takes the waiting events that `team` may know of (0: all of them), oldest first, and drops the
 // rest. The newest 65,536 wait until they are taken. Not during the rule step, which has
 // `instep_rule_step_events`.
-InstepResult instep_world_events(struct InstepWorld *world,
-                                 uint32_t team,
-                                 struct InstepEvent *buffer,
-                                 size_t capacity,
-                                 size_t stride,
-                                 size_t *length);
+InstepResult instep_world_take_events(struct InstepWorld *world,
+                                      uint32_t team,
+                                      struct InstepEvent *buffer,
+                                      size_t capacity,
+                                      size_t stride,
+                                      size_t *length);
 
 // Copies out a row for each seat, in order.
 InstepResult instep_world_seats(const struct InstepWorld *world,
@@ -2799,7 +2799,7 @@ InstepResult instep_view_cast_ray(const struct InstepWorld *world,
 InstepResult instep_rule_step_end(struct InstepWorld *world);
 
 // Copies out all that this tick and this step have raised so far, whoever saw it. They still wait
-// for `instep_world_events`.
+// for `instep_world_take_events`.
 InstepResult instep_rule_step_events(struct InstepWorld *world,
                                      struct InstepEvent *buffer,
                                      size_t capacity,
@@ -2908,7 +2908,7 @@ InstepResult instep_rule_step_raise(struct InstepWorld *world,
 // Ends the match with a winning team, or as a draw if `winner` is 0.
 InstepResult instep_rule_step_end_match(struct InstepWorld *world, uint32_t winner);
 
-// Keeps a number of your own with a unit, in a slot from 0 to `INSTEP_UNIT_SLOTS - 1`. It is
+// Keeps a number of your own with a unit, in a slot from 0 to `INSTEP_MAX_SLOTS - 1`. It is
 // hashed and saved with the world.
 InstepResult instep_rule_step_set_slot(struct InstepWorld *world,
                                        uint32_t unit,

@@ -2,11 +2,10 @@
 
 use std::ffi::c_char;
 
-use super::boundary::{Record, out, out_struct, with, write_rows, write_slice, write_text};
+use super::boundary::{Record, out_struct, with, write_rows, write_slice, write_text};
 use super::map::terrain_code;
 use super::{InstepLane, InstepRegion, InstepStart, InstepThing, InstepTile, InstepWave};
-use super::{InstepMap, InstepResult, InstepRules};
-use crate::map::Map;
+use super::{InstepMap, InstepResult};
 
 /// A map's size and how many can play on it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,19 +32,6 @@ pub unsafe extern "C" fn instep_map_info(
         with(map, |map| {
             let ((width, height), seat_cap) = (map.size(), map.seat_cap() as u32);
             out_struct(info, "info")?.set(InstepMapInfo { size: 0, width, height, seat_cap })
-        })
-    }
-}
-
-/// The most seats on a map that is generated for these rules: 6 if they ask for a small one.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn instep_map_generated_seat_cap(
-    rules: *const InstepRules,
-    seat_cap: *mut u32,
-) -> InstepResult {
-    unsafe {
-        with(rules, |loaded| {
-            out(seat_cap, "seat_cap")?.set(Map::seat_cap_for_game(&loaded.rules) as u32)
         })
     }
 }

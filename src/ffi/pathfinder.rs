@@ -20,7 +20,7 @@ handle!(InstepPathfinder, Nav, "pathfinder");
 /// A place in fixed-point tiles. This struct never grows, so its arrays have no stride.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
-pub struct InstepWaypoint {
+pub struct InstepMapPoint {
     /// Along a row.
     pub x: i32,
     /// Down a column.
@@ -38,9 +38,9 @@ pub struct InstepTrip {
     /// 1 (the default), 2 or 3, for a unit that needs a gap of 1, 3 or 5 tiles.
     pub clearance: u32,
     /// Where it is.
-    pub from: InstepWaypoint,
+    pub from: InstepMapPoint,
     /// Where it is going.
-    pub to: InstepWaypoint,
+    pub to: InstepMapPoint,
     /// For `instep_pathfinder_next_leg`: the side in tiles of a building centred on the tile of
     /// `to`, which counts as reached from any side. By default the goal is that one tile.
     pub footprint: u32,
@@ -63,11 +63,11 @@ pub struct InstepLeg {
     /// One of `INSTEP_LEG_`.
     pub end: u32,
     /// Where it ends.
-    pub to: InstepWaypoint,
+    pub to: InstepMapPoint,
 }
 impl Record for InstepLeg {}
 
-impl InstepWaypoint {
+impl InstepMapPoint {
     fn of(point: Vec2) -> Self {
         Self { x: point.x.to_bits(), y: point.y.to_bits() }
     }
@@ -201,7 +201,7 @@ pub unsafe extern "C" fn instep_pathfinder_next_leg(
                 LegEnd::Goal => INSTEP_LEG_GOAL,
                 LegEnd::Nearest => INSTEP_LEG_NEAREST,
             };
-            leg.set(InstepLeg { size: 0, end, to: InstepWaypoint::of(next.to) })
+            leg.set(InstepLeg { size: 0, end, to: InstepMapPoint::of(next.to) })
         })
     }
 }
@@ -212,7 +212,7 @@ pub unsafe extern "C" fn instep_pathfinder_next_leg(
 pub unsafe extern "C" fn instep_pathfinder_route(
     pathfinder: *mut InstepPathfinder,
     trip: *const InstepTrip,
-    buffer: *mut InstepWaypoint,
+    buffer: *mut InstepMapPoint,
     capacity: usize,
     length: *mut usize,
 ) -> InstepResult {
@@ -221,7 +221,7 @@ pub unsafe extern "C" fn instep_pathfinder_route(
             let Trip { mover, from, to, .. } = read_trip(trip)?;
             let corners = nav.route(mover, from, to).into_iter().flatten();
             write_slice(
-                &corners.map(InstepWaypoint::of).collect::<Vec<_>>(),
+                &corners.map(InstepMapPoint::of).collect::<Vec<_>>(),
                 buffer,
                 capacity,
                 length,

@@ -1,11 +1,12 @@
 //! What an interface shows of the rules: the match, abilities, upgrades and effects.
 
-use super::boundary::{Record, out_struct, with, write_rows};
+use super::boundary::{Record, out, out_struct, with, write_rows};
 use super::numbers::unknown;
 use super::rules_names::entry;
 use super::{INSTEP_LIST_ABILITIES, INSTEP_LIST_KINDS, INSTEP_LIST_UPGRADES, InstepFlag};
 use super::{InstepResult, InstepRules};
 use crate::error::{ErrorKind, Result};
+use crate::map::Map;
 use crate::math::Fx;
 use crate::rules::{Affects, Aim, FactionMode, Reach, Requirement};
 
@@ -182,6 +183,19 @@ pub unsafe extern "C" fn instep_rules_info(
                 supply_cap: play.supply_cap as u32,
                 troop_cap: play.troop_cap,
             })
+        })
+    }
+}
+
+/// The most seats on a map that is generated for these rules: 6 if they ask for a small one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn instep_rules_generated_seat_cap(
+    rules: *const InstepRules,
+    seat_cap: *mut u32,
+) -> InstepResult {
+    unsafe {
+        with(rules, |loaded| {
+            out(seat_cap, "seat_cap")?.set(Map::seat_cap_for_game(&loaded.rules) as u32)
         })
     }
 }

@@ -15,8 +15,8 @@ fn tile(x: i32, y: i32) -> InstepTile {
     InstepTile { x, y }
 }
 
-fn centre(x: i32, y: i32) -> InstepWaypoint {
-    InstepWaypoint { x: x * INSTEP_ONE + INSTEP_ONE / 2, y: y * INSTEP_ONE + INSTEP_ONE / 2 }
+fn centre(x: i32, y: i32) -> InstepMapPoint {
+    InstepMapPoint { x: x * INSTEP_ONE + INSTEP_ONE / 2, y: y * INSTEP_ONE + INSTEP_ONE / 2 }
 }
 
 fn info(map: *const InstepMap) -> (u32, u32, u32) {
@@ -127,7 +127,7 @@ fn the_seat_cap_is_known_before_a_map_is_generated_or_furnished() {
         let small =
             get(|to| instep_rules_with_value(rules, c"map.size".as_ptr(), c"112".as_ptr(), to));
         assert_eq!(
-            [rules, small].map(|it| get(|cap| instep_map_generated_seat_cap(it, cap))),
+            [rules, small].map(|it| get(|cap| instep_rules_generated_seat_cap(it, cap))),
             [8, 6]
         );
         let teams = [1, 2, 3, 4, 5, 6, 7].as_slice().as_ptr();
@@ -180,7 +180,7 @@ fn a_games_own_simulation_finds_ways_round_what_it_blocks() {
         ok(instep_pathfinder_set_terrain(finder, 20, 8, INSTEP_TERRAIN_WATER));
         assert_eq!(last_leg(trip), (INSTEP_LEG_NEAREST, centre(19, 1)));
         assert_eq!(route(InstepTrip { domain: INSTEP_DOMAIN_AIR, ..trip }).len(), 2);
-        let far = InstepWaypoint { x: i32::MIN, y: i32::MAX };
+        let far = InstepMapPoint { x: i32::MIN, y: i32::MAX };
         assert_eq!(
             last_leg(InstepTrip { from: far, to: far, ..trip }),
             (INSTEP_LEG_NEAREST, centre(0, 8))

@@ -4,20 +4,19 @@
 BEGIN {
     # PREFIX=Name makes an enum of the constants that start with INSTEP_PREFIX_. Other constants
     # stay numbers.
-    count = split("ERROR=Result LIST=List FACTIONS=FactionMode AIM=Aim DOMAIN=Domain TRAIT=Traits " \
+    count = split("ERROR=Result LIST=RulesList FACTIONS=FactionMode AIM=Aim DOMAIN=Domain TRAIT=Traits " \
         "OFFERS=Offer TERRAIN=Terrain LEG=LegEnd CONTROL=Control STRENGTH=Strength ORDER=OrderKind " \
-        "REFUSAL=Refusal EVENT=EventKind SEAT=SeatChange RELATION=Relation ACTION=Action " \
+        "REFUSAL=Refusal EVENT=EventKind SEAT=SeatChange RELATION=Relation ACTION=UnitAction " \
         "UNIT=UnitFlags JOB=JobKind STAT=Stat FOG=Fog SUBJECT=Subject LAYOUT=Layout AXES=Axes " \
-        "GROUP=Group VIEW=ViewFlags TRANSPORT=Transport HOST_LOSS=HostLoss ON_DESYNC=OnDesync " \
-        "STATUS=MatchStatus ENDING=Ending PHASE=Phase MATCH_EVENT=MatchEventKind LEFT=Departure " \
-        "STEP=StepKind SAVE_TEXT=SaveText SERIES=SeriesKind MOMENT=MomentKind SEARCH=Search " \
+        "GROUP=Grouping VIEW=ViewFlags TRANSPORT=Transport HOST_LOSS=HostLoss ON_DESYNC=OnDesync " \
+        "STATUS=MatchStatus ENDING=Ending PHASE=RoomPhase MATCH_EVENT=MatchEventKind LEFT=LeaveReason " \
+        "STEP=StepKind SAVE_TEXT=SaveText SERIES=SeriesKind MOMENT=MomentKind SEARCH=SearchStatus " \
         "STEAM_RUN_BY=SteamRunBy SQUARE_PHASE=SquarePhase SQUARE_EVENT=SquareEventKind", pairs, " ")
     for (i = 1; i <= count; i++) {
         split(pairs[i], pair, "=")
         prefixes[i] = "INSTEP_" pair[1] "_"
         enum_named[prefixes[i]] = pair[2]
     }
-    is_number["INSTEP_UNIT_SLOTS"] = 1
     underlying["Result"] = "std::int32_t"
     underlying["Terrain"] = underlying["Fog"] = "std::uint8_t"
     has_zero["INSTEP_ERROR_"] = 1
@@ -29,7 +28,7 @@ BEGIN {
 }
 
 function prefix_of(constant,    i, longest) {
-    for (i = 1; i <= count && !(constant in is_number); i++)
+    for (i = 1; i <= count; i++)
         if (index(constant, prefixes[i]) == 1 && length(prefixes[i]) > length(longest))
             longest = prefixes[i]
     return longest

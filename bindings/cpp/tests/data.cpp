@@ -29,7 +29,7 @@ TEST(an_error_carries_its_result_and_its_cause) {
 
     const Rules cooked = second.with_recipe("-NT");
     EXPECT(cooked.recipe() == "-nt" && cooked.hash() != second.hash());
-    const Id command = second.find(List::commands, "-nt");
+    const Id command = second.find(RulesList::commands, "-nt");
     EXPECT(second.command_title(command) == "No towers" &&
            second.command_about(command).back() == '.');
 }
@@ -38,8 +38,9 @@ TEST(rules_describe_their_game) {
     const auto path = std::filesystem::path(u8"r\u00e8gles.toml");
     std::ofstream(path) << ARENA_RULES;
     const Rules rules = Rules::load(path).with_value("units.hall.health", "900");
-    const Id hall = rules.find(List::kinds, "Hall"), scout = rules.find(List::kinds, "scout");
-    EXPECT(rules.count(List::kinds) == 3 && rules.name(List::kinds, hall) == "hall");
+    const Id hall = rules.find(RulesList::kinds, "Hall");
+    const Id scout = rules.find(RulesList::kinds, "scout");
+    EXPECT(rules.count(RulesList::kinds) == 3 && rules.name(RulesList::kinds, hall) == "hall");
     EXPECT(rules.info().tick_ms == 50 && !rules.info().rule_step &&
            rules.generated_seat_cap() == 8);
 
@@ -47,8 +48,8 @@ TEST(rules_describe_their_game) {
     EXPECT(info.health == 900 && info.cost[0] == 60 && info.domain == Domain::ground);
     EXPECT(has(info.traits, Traits::vital) && !has(info.traits, Traits::vital | Traits::armed));
     EXPECT(rules.kind_offers(hall, Offer::trains) == std::vector{scout});
-    const auto needs = rules.requirements(List::kinds, scout);
-    EXPECT(needs.size() == 1 && needs[0].list == List::kinds && needs[0].id == hall);
+    const auto needs = rules.requirements(RulesList::kinds, scout);
+    EXPECT(needs.size() == 1 && needs[0].list == RulesList::kinds && needs[0].id == hall);
     EXPECT(rules.ability(1).aim == Aim::self && rules.upgrade(1).research_ticks == 20);
     EXPECT(rules.effect(1).duration_ticks == 40);
 }

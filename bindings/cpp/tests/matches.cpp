@@ -21,8 +21,8 @@ MatchConfig machine(const Network &network, std::uint64_t peer_id, const char *n
 }
 
 /// The first event of this kind that waits.
-News news_of(Match &match, MatchEventKind kind) {
-    while (const std::optional<News> news = match.next_event()) {
+MatchNews news_of(Match &match, MatchEventKind kind) {
+    while (const std::optional<MatchNews> news = match.next_event()) {
         if (news->kind == kind) return *news;
     }
     throw std::logic_error("the event did not come");
@@ -81,22 +81,23 @@ TEST(people_arrange_a_room) {
     Pair pair(Rules::builtin("tug"), {});
     Room leader = pair.host->room(), guest = pair.guest->room();
     EXPECT(leader.set_layout({1, 1, 2, 2}) && leader.set_recipe("-NT"));
-    EXPECT(leader.set_ai(4, Strength::hard) && leader.pick_faction(2));
+    EXPECT(leader.set_ai(4, Strength::hard) && leader.pick_faction(0, 2));
     pair.run(500ms);
     EXPECT(guest.available_factions().at(1) == 3 && mentions(guest.sit(1).reason(), "taken"));
-    EXPECT(guest.sit(3) && guest.pick_perk(2) && guest.set_seat_data("blue") && guest.chat("hi"));
+    EXPECT(guest.sit(3) && guest.pick_perk(0, 2) && guest.set_seat_data(0, "blue"));
+    EXPECT(guest.chat("hi"));
     EXPECT(guest.chat(std::string(513, 'a')).result() == Result::limit_exceeded);
     EXPECT(pair.guest->submit(Order::stop({})).result() == Result::wrong_state);
-    EXPECT_ERROR(invalid_argument, "no perk 99", guest.pick_perk(99));
+    EXPECT_ERROR(invalid_argument, "no perk 99", guest.pick_perk(0, 99));
     pair.run(500ms);
 
     const std::vector<RoomSeat> seats = leader.seats();
     EXPECT(seats.at(0).faction == 2 && seats.at(2).perk == 2 &&
            seats.at(3).strength == Strength::hard);
-    EXPECT(guest.state().phase == Phase::lobby && pair.guest->state().team == 2);
+    EXPECT(guest.state().phase == RoomPhase::lobby && pair.guest->state().team == 2);
     EXPECT(guest.recipe() == "-nt" && guest.rules().recipe() == "-nt");
     EXPECT(guest.data() == bytes_of("rain") && leader.seat_data(3) == bytes_of("blue"));
-    const News chat = news_of(*pair.host, MatchEventKind::chat);
+    const MatchNews chat = news_of(*pair.host, MatchEventKind::chat);
     EXPECT(chat.text == "hi" && leader.member_name(chat.member) == "south");
     EXPECT(leader.member_profile(chat.member) == bytes_of("south"));
     EXPECT(pair.host->peers().at(1).connected && pair.host->traffic().bytes_sent > 0);
@@ -113,7 +114,7 @@ TEST(a_game_is_played_rejoined_saved_and_watched) {
     Match &host = *pair.host;
     WorldRef world = host.world();
     EXPECT_ERROR(wrong_state, "no world", world.hash());
-    EXPECT(host.room().set_seat_data("red") && host.room().set_ready() &&
+    EXPECT(host.room().set_seat_data(0, "red") && host.room().set_ready() &&
            pair.guest->room().set_ready());
     pair.run(1s);
     EXPECT(!host.state().under_way);
@@ -123,7 +124,8 @@ TEST(a_game_is_played_rejoined_saved_and_watched) {
     const Order walk = Order::move({unit_of(world, 1, "scout")}, centre(12, 10));
     EXPECT(host.submit(walk) && !pair.guest->submit(walk));
     const Order pending = Order::decode(host.pending_order(1));
-    EXPECT(pending.kind == walk.kind && pending.units == walk.units && is_at(pending.at, 12, 10));
+    EXPECT(pending.kind == walk.kind && pending.units == walk.units);
+    EXPECT(is_at(pending.position, 12, 10));
     EXPECT(host.team_chat("go") && host.ping(centre(3, 4), 9) && host.set_speed(200));
     EXPECT(news_of(host, MatchEventKind::ping).value == 9 && host.set_paused(true));
     pair.run(500ms);
@@ -193,7 +195,7 @@ TEST(a_game_is_played_rejoined_saved_and_watched) {
 TEST(a_simulation_of_ones_own_takes_the_same_steps_live_and_in_a_replay) {
     Network network = Network::simulated();
     MatchConfig config = machine(network, 1, "north");
-    config.own_simulation.emplace().sections = {"sum", "nothing"};
+    config.own_simulation.emplace().section_names = {"sum", "nothing"};
     config.own_simulation->tick = 10ms;
     config.autoplay = config.sync_test = true;
     RoomConfig room;
@@ -243,7 +245,7 @@ TEST(a_game_carries_its_own_packets) {
         guest.update();
         while (const auto packet = host.next_packet()) guest.deliver(11, packet->bytes);
         while (const auto packet = guest.next_packet()) {
-            EXPECT(packet->to_peer == 11);
+            EXPECT(packet->peer_id == 11);
             host.deliver(22, packet->bytes);
         }
         return guest.state().in_room;

@@ -34,7 +34,7 @@ TEST(a_room_on_steam_is_listed) {
     Match match = host_in_public(config);
     until([&] {
         match.update();
-        if (steam.update().search == Search::running) return false;
+        if (steam.update().search == SearchStatus::running) return false;
         steam.find_rooms("tests");
         return !steam.rooms().empty();
     });
@@ -49,7 +49,7 @@ TEST(a_room_on_a_server_is_listed) {
     until([&] {
         match.update();
         try {
-            return list.update() == Search::done && !list.rooms().empty();
+            return list.update() == SearchStatus::done && !list.rooms().empty();
         } catch (const Error &error) {
             // On a busy machine the first answer may come late, and the list keeps trying.
             if (error.result() != Result::network) throw;

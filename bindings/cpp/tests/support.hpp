@@ -51,11 +51,11 @@ void until(Frame is_done) {
 
 inline instep::Bytes bytes_of(std::string_view text) { return {text.begin(), text.end()}; }
 
-inline instep::Point centre(int column, int row) {
+inline instep::MapPoint centre(int column, int row) {
     return {column * instep::one + instep::one / 2, row * instep::one + instep::one / 2};
 }
 
-inline bool is_at(instep::Point point, int column, int row) {
+inline bool is_at(instep::MapPoint point, int column, int row) {
     return point.x / instep::one == column && point.y / instep::one == row;
 }
 
@@ -113,7 +113,7 @@ inline instep::Setup two_people_on(const instep::Map &map) {
 
 /// The owner's first unit of this kind.
 inline instep::Id unit_of(const instep::WorldRef &world, instep::Id owner, std::string_view name) {
-    const instep::Id kind = world.rules().find(instep::List::kinds, name);
+    const instep::Id kind = world.rules().find(instep::RulesList::kinds, name);
     for (const instep::Unit &unit : world.units(instep::everyone)) {
         if (unit.owner == owner && unit.kind == kind) return unit.id;
     }

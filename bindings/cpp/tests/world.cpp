@@ -38,7 +38,7 @@ TEST(a_refused_order_is_an_answer_and_a_wrong_one_an_error) {
     World world = arena();
     const Order theirs = Order::stop({unit_of(world, 2, "scout")});
     const Answer answer = world.submit(1, theirs);
-    EXPECT(!answer && mentions(answer.reason(), to_string(Refusal::not_yours)));
+    EXPECT(!answer && mentions(answer.reason(), refusal_text(Refusal::not_yours)));
     EXPECT(world.check(1, theirs) == Refusal::not_yours && world.check(2, theirs) == Refusal::none);
     EXPECT_ERROR(invalid_argument, "seat 9", world.submit(9, theirs));
     EXPECT(has(world.relation(1, 1), Relation::may_command) &&
@@ -66,8 +66,8 @@ TEST(orders_show_in_the_queries) {
     EXPECT(world.unit_effects(scout).at(0).stacks == 1);
     run(world, 25);
     EXPECT(world.upgrade_levels(1).at(0) == 1 &&
-           world.events(1).back().kind == EventKind::researched);
-    EXPECT(world.events(1).empty());
+           world.take_events(1).back().kind == EventKind::researched);
+    EXPECT(world.take_events(1).empty());
     EXPECT(world.pick(1, centre(12, 10), one) == scout);
     EXPECT(world.pick_box(1, centre(10, 9), centre(14, 11)).at(0).id == scout);
     EXPECT(has(world.units_within(1, centre(4, 2), one).at(0).flags, UnitFlags::building));
@@ -80,7 +80,7 @@ TEST(a_view_fills_the_same_memory_each_frame) {
     World world = arena();
     View view;
     view.layout = Layout::godot_3d;
-    view.group = Group::kind;
+    view.group = Grouping::kind;
     view.flags = ViewFlags::custom_data | ViewFlags::fit;
     view.colours = {{1, {0.25f, 0, 0, 1}}};
     view.tile_size = 2;
@@ -97,8 +97,8 @@ TEST(a_view_fills_the_same_memory_each_frame) {
         EXPECT(floats.data() == memory && floats.size() == (team == 1 ? 40 : 80));
     }
 
-    const Vector3 place = world.to_scene(view, centre(3, 7));
-    EXPECT(place == Vector3{107, 0, 15} && is_at(view.to_map(place), 3, 7));
+    const ScenePoint place = world.to_scene(view, centre(3, 7));
+    EXPECT(place == ScenePoint{107, 0, 15} && is_at(view.to_map(place), 3, 7));
     EXPECT(is_at(world.cast_ray(view, {107, 10, 5}, {0, -1, 1}).value(), 3, 7));
     EXPECT(!world.cast_ray(view, {107, 10, 5}, {0, 1, 0}));
 }
@@ -106,7 +106,7 @@ TEST(a_view_fills_the_same_memory_each_frame) {
 TEST(a_rule_step_changes_the_world) {
     const Rules rules = Rules::parse(std::string(ARENA_RULES) + "[match]\nrule_step = true");
     World world = arena(rules);
-    const Id scout = unit_of(world, 1, "scout"), ogre = rules.find(List::kinds, "ogre");
+    const Id scout = unit_of(world, 1, "scout"), ogre = rules.find(RulesList::kinds, "ogre");
     RuleStep step = world.rule_step();
     const Id made = step.spawn(world.unit(1, scout)->kind, owner_neutral, centre(16, 3), 99);
     step.damage(made, 50);

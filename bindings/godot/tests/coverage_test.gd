@@ -23,7 +23,7 @@ func test_every_field_has_a_property() -> void:
 	check(structs.size() > 40, "the header was not read")
 	for declared: RegExMatch in structs:
 		var type: String = declared.get_string(1)
-		if type in ["InstepTile", "InstepWaypoint"]:
+		if type in ["InstepTile", "InstepMapPoint"]:
 			continue
 		var fields: RegEx = RegEx.create_from_string(r"(?m)^ +[^/\n]*?(\w+)(\[\w+\])?;$")
 		var bookkeeping: RegEx = RegEx.create_from_string("^(size|reserved)$|_(count|length|stride)$")

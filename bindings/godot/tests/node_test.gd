@@ -43,7 +43,7 @@ func test_a_refused_guest_hears_why_once() -> void:
 	_guest.failed.connect(func(_result: int, message: String) -> void: _heard.append([message]))
 	_join("shut")
 	check(_table.run_until(func() -> bool: return not _heard.is_empty()), "it did not fail")
-	_guest.advance(0.1)
+	_guest.update(0.1)
 	same(_heard.size(), 1)
 	check("password" in str(_heard), str(_heard))
 	same(_guest.state.status, Instep.STATUS_CLOSED)

@@ -48,7 +48,7 @@ func run_until(condition: Callable) -> bool:
 			return true
 		network.advance(roundi(FRAME_SECONDS * 1e6))
 		for node: InstepNode in get_children():
-			node.advance(FRAME_SECONDS)
+			node.update(FRAME_SECONDS)
 	return false
 
 

@@ -7,8 +7,8 @@ use super::lifecycle::standing_code;
 use crate::error::{ErrorKind, Result};
 use crate::ffi::boundary::{Record, out_struct, with, with_mut, write_bytes, write_text};
 use crate::ffi::numbers::id;
+use crate::ffi::{INSTEP_SEAT_ELIMINATED, INSTEP_SEAT_SURRENDERED, InstepResult};
 use crate::ffi::{INSTEP_SEAT_LEFT, INSTEP_SEAT_LENT_TO_AI, INSTEP_SEAT_RETURNED, InstepFlag};
-use crate::ffi::{INSTEP_SEAT_SURRENDERED, InstepResult};
 use crate::play::{Departure, DesyncReport, Match, MatchEvent, Pause, SeatEvent};
 
 /// Seats, picks, the recipe or the phase changed: read the room again.
@@ -69,9 +69,6 @@ pub const INSTEP_LEFT_TIMED_OUT: u32 = 3;
 pub const INSTEP_LEFT_MISBEHAVED: u32 = 4;
 /// They could not be brought back in step.
 pub const INSTEP_LEFT_OUT_OF_SYNC: u32 = 5;
-
-/// The seat was knocked out, as the simulation reported a moment before.
-pub const INSTEP_SEAT_ELIMINATED: u32 = 5;
 
 /// One piece of news. Its kind says which fields are set.
 #[derive(Clone, Copy, Debug, Default)]

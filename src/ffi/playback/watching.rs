@@ -69,7 +69,7 @@ pub struct InstepPlaybackState {
     pub paused: InstepFlag,
     /// A seek has not arrived yet.
     pub seeking: InstepFlag,
-    /// Flag: `last_tick` is where a fingerprint did not match.
+    /// `last_tick` is where a fingerprint did not match.
     pub diverged: InstepFlag,
     /// There is a world to draw.
     pub has_world: InstepFlag,

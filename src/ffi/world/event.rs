@@ -145,7 +145,7 @@ pub(super) fn event_row(event: &Event) -> InstepEvent {
 /// rest. The newest 65,536 wait until they are taken. Not during the rule step, which has
 /// `instep_rule_step_events`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn instep_world_events(
+pub unsafe extern "C" fn instep_world_take_events(
     world: *mut InstepWorld,
     team: u32,
     buffer: *mut InstepEvent,

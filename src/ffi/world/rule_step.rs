@@ -14,9 +14,9 @@ use crate::rules::{EffectId, KindId, Modifier, ResourceId};
 use crate::sim::{Command, Order, RuleStep, UNIT_SLOTS, UnitId, World};
 
 /// How many numbers of your own each unit can hold.
-pub const INSTEP_UNIT_SLOTS: u32 = 8;
+pub const INSTEP_MAX_SLOTS: u32 = 8;
 
-const _: () = assert!(INSTEP_UNIT_SLOTS as usize == UNIT_SLOTS);
+const _: () = assert!(INSTEP_MAX_SLOTS as usize == UNIT_SLOTS);
 
 /// A row about one `INSTEP_ORDER_CUSTOM` that ran in the last tick. Instep has checked that the
 /// seat may command the units; the rest came from a player, so check it.
@@ -92,7 +92,7 @@ pub unsafe extern "C" fn instep_rule_step_end(world: *mut InstepWorld) -> Instep
 }
 
 /// Copies out all that this tick and this step have raised so far, whoever saw it. They still wait
-/// for `instep_world_events`.
+/// for `instep_world_take_events`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_rule_step_events(
     world: *mut InstepWorld,
@@ -353,7 +353,7 @@ pub unsafe extern "C" fn instep_rule_step_end_match(
     unsafe { in_step(world, |step| step.end_match(optional_player("team", winner)?)) }
 }
 
-/// Keeps a number of your own with a unit, in a slot from 0 to `INSTEP_UNIT_SLOTS - 1`. It is
+/// Keeps a number of your own with a unit, in a slot from 0 to `INSTEP_MAX_SLOTS - 1`. It is
 /// hashed and saved with the world.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_rule_step_set_slot(

@@ -16,6 +16,8 @@ pub const INSTEP_SEAT_RETURNED: u32 = 2;
 pub const INSTEP_SEAT_LEFT: u32 = 3;
 /// The seat gave up.
 pub const INSTEP_SEAT_SURRENDERED: u32 = 4;
+/// Only in a match's events: the simulation reported a moment before that the seat is out.
+pub const INSTEP_SEAT_ELIMINATED: u32 = 5;
 
 /// The two owners are on one side.
 pub const INSTEP_RELATION_ALLIED: u32 = 1;

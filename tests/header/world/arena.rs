@@ -134,7 +134,7 @@ impl Arena {
 
     pub fn events(&self, team: u32) -> Vec<InstepEvent> {
         rows(|rows, room, stride, n| unsafe {
-            instep_world_events(self.world, team, rows, room, stride, n)
+            instep_world_take_events(self.world, team, rows, room, stride, n)
         })
     }
 

@@ -150,8 +150,8 @@ fn events_name_who_killed_whom_and_wait_until_they_are_taken() {
     arena.run(140);
     let (mut one, mut waiting) = (InstepEvent::default(), 0);
     let stride = size_of::<InstepEvent>();
-    ok(unsafe { instep_world_events(arena.world, 0, null_mut(), 0, 0, &mut waiting) });
-    let short = unsafe { instep_world_events(arena.world, 0, &mut one, 1, stride, &mut 0) };
+    ok(unsafe { instep_world_take_events(arena.world, 0, null_mut(), 0, 0, &mut waiting) });
+    let short = unsafe { instep_world_take_events(arena.world, 0, &mut one, 1, stride, &mut 0) };
     assert_eq!(short, INSTEP_ERROR_BUFFER_TOO_SMALL);
 
     let events = arena.events(0);

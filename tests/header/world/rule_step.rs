@@ -27,7 +27,7 @@ fn changes_are_refused_outside_the_step_and_floats_and_hashes_inside_it() {
             instep_world_tick(world),
             instep_world_hash(world, &mut 0),
             instep_world_snapshot(world, null_mut(), 0, &mut 0),
-            instep_world_events(world, 0, null_mut(), 0, 0, &mut 0),
+            instep_world_take_events(world, 0, null_mut(), 0, 0, &mut 0),
             instep_view_transforms(world, &view, 1.0, null_mut(), 0, &mut 0),
         ] {
             fails(result, INSTEP_ERROR_WRONG_STATE, "until the rule step has ended");

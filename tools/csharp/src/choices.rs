@@ -7,7 +7,6 @@ pub const NAMES: &[(&str, &str)] = &[
     ("InstepInput", "StepInput"),
     ("InstepNetwork", "SimulatedNetwork"),
     ("InstepStart", "MapStart"),
-    ("InstepWaypoint", "MapPoint"),
     ("INSTEP_ACTION_", "UnitAction"),
     ("INSTEP_ERROR_", "ErrorCode"),
     ("INSTEP_EVENT_", "WorldEventKind"),
@@ -32,12 +31,11 @@ pub const NAMES: &[(&str, &str)] = &[
     ("INSTEP_TRAIT_", "Traits"),
     ("INSTEP_UNIT_", "UnitFlags"),
     ("INSTEP_VIEW_", "ViewFlags"),
-    ("instep_match_update", "Advance"),
-    ("instep_playback_update", "Advance"),
+    ("instep_match_update", "UpdateOnly"),
+    ("instep_playback_update", "UpdateOnly"),
     ("instep_rules_count", "Count"),
-    ("instep_square_update", "Advance"),
+    ("instep_square_update", "UpdateOnly"),
     ("instep_hash", "Hash"),
-    ("instep_world_events", "TakeEvents"),
     ("instep_world_line_of_sight", "HasLineOfSight"),
 ];
 
@@ -55,7 +53,7 @@ pub const FACETS: &[(&str, &str)] = &[("Room", "InstepMatch"), ("RuleStep", "Ins
 
 /// Prefixes of the functions and types that are bound by hand, beside the generated folder.
 pub const BY_HAND: &[&str] = &[
-    "InstepWaypoint",
+    "InstepMapPoint",
     "instep_dice_roll",
     "instep_fixed_",
     "instep_last_error",
@@ -110,9 +108,6 @@ pub const FAMILIES: &[(&str, &str)] = &[
 
 /// Families whose values fill grids of bytes.
 pub const BYTE_FAMILIES: &[&str] = &["INSTEP_FOG_", "INSTEP_TERRAIN_"];
-
-/// Constants that only look like members of a family.
-pub const LONERS: &[&str] = &["INSTEP_UNIT_SLOTS"];
 
 /// The `int32_t` fields and parameters that are fixed point, besides pairs of x and y.
 pub const FIXED_POINT: &[&str] =

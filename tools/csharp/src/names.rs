@@ -54,8 +54,7 @@ pub fn enum_name(family: &str) -> String {
 
 pub fn family_of<'a>(api: &'a Api, constant: &str) -> Option<&'a str> {
     let families = api.families.iter().filter(|family| constant.starts_with(*family));
-    let longest = families.max_by_key(|family| family.len());
-    longest.filter(|_| !choices::LONERS.contains(&constant)).map(String::as_str)
+    families.max_by_key(|family| family.len()).map(String::as_str)
 }
 
 /// The constant's type or class, and its name there.

@@ -103,7 +103,7 @@ pub fn array_type(element: String, length: u64, wanted: &mut BTreeSet<(String, u
 }
 
 fn array_name(element: &str, length: u64) -> String {
-    format!("{}Array{length}", pascal(element))
+    format!("{}Array{length}", pascal(element).replace("Uint", "UInt"))
 }
 
 fn array(code: &mut Code, element: &str, length: u64) {

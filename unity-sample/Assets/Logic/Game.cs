@@ -214,7 +214,7 @@ namespace Sample
         {
             try
             {
-                leaving?.Advance(1000);
+                leaving?.UpdateOnly(1000);
                 if (leaving?.State.Status != MatchStatus.Closed)
                     return;
             }

@@ -17,8 +17,6 @@ namespace instep {
 using Id = std::uint32_t;
 /// A number with 16 fractional bits, where `one` is 1.0.
 using Fixed = std::int32_t;
-/// A place on the map, in fixed-point tiles.
-using Point = Waypoint;
 using Bytes = std::vector<std::uint8_t>;
 
 /// As a team: the eyes that see through all fog.
@@ -161,8 +159,8 @@ Value get(Function function, const Arguments &...arguments) {
 
 /// Calls `function(arguments..., &x, &y)`.
 template <typename Function, typename... Arguments>
-Point get_point(Function function, const Arguments &...arguments) {
-    Point point;
+MapPoint get_point(Function function, const Arguments &...arguments) {
+    MapPoint point;
     check(function(arguments..., &point.x, &point.y));
     return point;
 }

@@ -19,7 +19,7 @@ struct OwnSimulation {
     /// The length of a series.
     std::uint32_t best_of = 0;
     /// A name for each hash that answers a hash step. The default is one, called "state".
-    std::vector<std::string> sections;
+    std::vector<std::string> section_names;
 };
 
 /// This machine's own side of a match.
@@ -140,7 +140,7 @@ public:
 
 private:
     const InstepOwnSimulation *keep(const OwnSimulation &own) {
-        for (const std::string &name : own.sections) sections_.push_back(c_text(name));
+        for (const std::string &name : own.section_names) sections_.push_back(c_text(name));
         own_.tick_microseconds = count_of(own.tick);
         own_.faction_count = own.faction_count;
         own_.perk_count = own.perk_count;

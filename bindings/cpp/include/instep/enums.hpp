@@ -27,7 +27,7 @@ inline constexpr std::uint32_t max_resources = INSTEP_MAX_RESOURCES;
 /// The room for a name in a map's rows: up to 64 bytes of UTF-8, then zeros.
 inline constexpr std::uint32_t map_name_size = INSTEP_MAP_NAME_SIZE;
 /// How many numbers of your own each unit can hold.
-inline constexpr std::uint32_t unit_slots = INSTEP_UNIT_SLOTS;
+inline constexpr std::uint32_t max_slots = INSTEP_MAX_SLOTS;
 /// Stands for a real zero in a field where 0 means the default.
 inline constexpr std::uint32_t zero = INSTEP_ZERO;
 /// The first this many bytes of a save always hold its header.
@@ -73,7 +73,7 @@ enum class Result : std::int32_t {
     internal = INSTEP_ERROR_INTERNAL,
 };
 
-enum class List : std::uint32_t {
+enum class RulesList : std::uint32_t {
     none = 0,
     /// Kinds of unit, which include buildings, deposits and pickups.
     kinds = INSTEP_LIST_KINDS,
@@ -373,7 +373,7 @@ enum class SeatChange : std::uint32_t {
     left = INSTEP_SEAT_LEFT,
     /// The seat gave up.
     surrendered = INSTEP_SEAT_SURRENDERED,
-    /// The seat was knocked out, as the simulation reported a moment before.
+    /// Only in a match's events: the simulation reported a moment before that the seat is out.
     eliminated = INSTEP_SEAT_ELIMINATED,
 };
 
@@ -385,7 +385,7 @@ enum class Relation : std::uint32_t {
     may_command = INSTEP_RELATION_MAY_COMMAND,
 };
 
-enum class Action : std::uint32_t {
+enum class UnitAction : std::uint32_t {
     /// Standing.
     idle = INSTEP_ACTION_IDLE,
     /// Moving, over land, water or air.
@@ -504,7 +504,7 @@ enum class Axes : std::uint32_t {
     unity_2d = INSTEP_AXES_UNITY_2D,
 };
 
-enum class Group : std::uint32_t {
+enum class Grouping : std::uint32_t {
     /// Rows come in id order.
     none = INSTEP_GROUP_NONE,
     /// The rows of each kind are together.
@@ -576,7 +576,7 @@ enum class Ending : std::uint32_t {
     desynced = INSTEP_ENDING_DESYNCED,
 };
 
-enum class Phase : std::uint32_t {
+enum class RoomPhase : std::uint32_t {
     none = 0,
     /// People sit down, pick and get ready.
     lobby = INSTEP_PHASE_LOBBY,
@@ -640,7 +640,7 @@ enum class MatchEventKind : std::uint32_t {
     leader_changed = INSTEP_MATCH_EVENT_LEADER_CHANGED,
 };
 
-enum class Departure : std::uint32_t {
+enum class LeaveReason : std::uint32_t {
     none = 0,
     /// They chose to.
     quit = INSTEP_LEFT_QUIT,
@@ -719,7 +719,7 @@ enum class MomentKind : std::uint32_t {
     decided = INSTEP_MOMENT_DECIDED,
 };
 
-enum class Search : std::uint32_t {
+enum class SearchStatus : std::uint32_t {
     none = 0,
     /// The list has been asked for, and has not come yet.
     running = INSTEP_SEARCH_RUNNING,

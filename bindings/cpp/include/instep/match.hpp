@@ -7,7 +7,7 @@
 namespace instep {
 
 /// A match's event with what it carries.
-struct News : MatchEvent {
+struct MatchNews : MatchEvent {
     /// A name, a line of chat or a reason. People's own text: never treat it as markup.
     std::string text;
     /// An ally's order, for `Order::decode`.
@@ -16,7 +16,7 @@ struct News : MatchEvent {
 
 /// For the game to carry, on `Transport::custom`.
 struct Packet {
-    std::uint64_t to_peer = 0;
+    std::uint64_t peer_id = 0;
     Bytes bytes;
 };
 
@@ -54,10 +54,10 @@ public:
         detail::check(instep_match_update(handle(), detail::count_of(budget)));
     }
     /// The oldest that has not been read.
-    std::optional<News> next_event() {
+    std::optional<MatchNews> next_event() {
         const auto event = detail::poll<MatchEvent>(instep_match_next_event, handle());
         if (!event) return std::nullopt;
-        return News{*event, detail::text(instep_match_event_text, handle()),
+        return MatchNews{*event, detail::text(instep_match_event_text, handle()),
                     detail::bytes(instep_match_event_data, handle())};
     }
     /// Gives up the seat for good.
@@ -116,7 +116,7 @@ public:
         return detail::answer(instep_match_team_chat(handle(), detail::CText(line)));
     }
     /// Marks a place for one's teammates.
-    Answer ping(Point at, std::uint32_t code = 0) {
+    Answer ping(MapPoint at, std::uint32_t code = 0) {
         return detail::answer(instep_match_ping(handle(), at.x, at.y, code));
     }
 
@@ -138,11 +138,11 @@ public:
 
     std::optional<Packet> next_packet() {
         Packet packet;
-        packet.bytes = detail::bytes(instep_match_next_packet, handle(), &packet.to_peer);
+        packet.bytes = detail::bytes(instep_match_next_packet, handle(), &packet.peer_id);
         return packet.bytes.empty() ? std::nullopt : std::optional(std::move(packet));
     }
-    void deliver(std::uint64_t from_peer, ByteSpan packet) {
-        detail::check(instep_match_deliver(handle(), from_peer, packet.data(), packet.size()));
+    void deliver(std::uint64_t peer_id, ByteSpan packet) {
+        detail::check(instep_match_deliver(handle(), peer_id, packet.data(), packet.size()));
     }
 };
 

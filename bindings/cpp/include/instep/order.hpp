@@ -10,7 +10,7 @@ struct Order {
 
     OrderKind kind{};
     Units units;
-    Point at;
+    MapPoint position;
     Id target = 0;
     /// A kind, an upgrade, an ability, a resource, a job or a code of your own.
     std::uint32_t id = 0;
@@ -22,14 +22,14 @@ struct Order {
     bool queued = false;
 
     Order() = default;
-    Order(OrderKind what, Units who, Point where = {}, Id whom = 0, std::uint32_t which = 0)
-        : kind(what), units(std::move(who)), at(where), target(whom), id(which) {}
+    Order(OrderKind what, Units who, MapPoint where = {}, Id whom = 0, std::uint32_t which = 0)
+        : kind(what), units(std::move(who)), position(where), target(whom), id(which) {}
 
-    static Order move(Units who, Point to) { return {OrderKind::move, std::move(who), to}; }
-    static Order attack_move(Units who, Point to) {
+    static Order move(Units who, MapPoint to) { return {OrderKind::move, std::move(who), to}; }
+    static Order attack_move(Units who, MapPoint to) {
         return {OrderKind::attack_move, std::move(who), to};
     }
-    static Order patrol(Units who, Point to) { return {OrderKind::patrol, std::move(who), to}; }
+    static Order patrol(Units who, MapPoint to) { return {OrderKind::patrol, std::move(who), to}; }
     static Order stop(Units who) { return {OrderKind::stop, std::move(who)}; }
     static Order hold(Units who) { return {OrderKind::hold, std::move(who)}; }
     static Order attack(Units who, Id enemy) {
@@ -44,7 +44,7 @@ struct Order {
     static Order trade(Units who, Id market) {
         return {OrderKind::trade, std::move(who), {}, market};
     }
-    static Order build(Units who, Id building_kind, Point site) {
+    static Order build(Units who, Id building_kind, MapPoint site) {
         return {OrderKind::build, std::move(who), site, 0, building_kind};
     }
     static Order train(Units who, Id unit_kind) {
@@ -60,10 +60,10 @@ struct Order {
     static Order cancel(Units who, std::uint32_t job = 0) {
         return {OrderKind::cancel, std::move(who), {}, 0, job};
     }
-    static Order rally(Units who, Point to, Id deposit = 0) {
+    static Order rally(Units who, MapPoint to, Id deposit = 0) {
         return {OrderKind::rally, std::move(who), to, deposit};
     }
-    static Order cast(Units who, Id ability, Point where = {}, Id whom = 0) {
+    static Order cast(Units who, Id ability, MapPoint where = {}, Id whom = 0) {
         return {OrderKind::cast, std::move(who), where, whom, ability};
     }
     static Order give(Id seat, Id resource, std::int32_t how_much) {
@@ -73,7 +73,7 @@ struct Order {
         return order;
     }
     /// For the rule step.
-    static Order custom(Units who, std::uint32_t code, Point where = {}, Id whom = 0) {
+    static Order custom(Units who, std::uint32_t code, MapPoint where = {}, Id whom = 0) {
         return {OrderKind::custom, std::move(who), where, whom, code};
     }
 
@@ -90,7 +90,7 @@ struct Order {
 };
 
 /// In English, such as "there is not enough supply".
-inline std::string to_string(Refusal refusal) {
+inline std::string refusal_text(Refusal refusal) {
     return detail::text(instep_refusal_text, detail::code(refusal));
 }
 
@@ -102,8 +102,8 @@ inline InstepOrder to_raw(const Order &order) {
     lend(order.units, c.units, c.unit_count);
     lend(order.data, c.data, c.data_length);
     c.queued = order.queued;
-    c.x = order.at.x;
-    c.y = order.at.y;
+    c.x = order.position.x;
+    c.y = order.position.y;
     c.target = order.target;
     c.id = order.id;
     c.amount = order.amount;

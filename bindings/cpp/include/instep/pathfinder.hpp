@@ -38,7 +38,7 @@ public:
     }
     /// The corners of a whole route, ends included; none if there is no way. If `reuse` is too
     /// small, the search runs twice.
-    std::vector<Point> route(const Trip &trip, std::vector<Point> reuse = {}) {
+    std::vector<MapPoint> route(const Trip &trip, std::vector<MapPoint> reuse = {}) {
         return detail::fill(std::move(reuse), instep_pathfinder_route, handle(),
                             detail::raw(&trip));
     }

@@ -9,8 +9,6 @@ namespace instep {
 /// A request that is taken has its effect a round trip later. Seat 0 is one's own.
 class Room {
 public:
-    explicit Room(InstepMatch *match) noexcept : match_(match) {}
-
     RoomState state() const { return detail::get<RoomState>(instep_room_state, match_); }
     std::vector<RoomSeat> seats() const {
         return detail::list<RoomSeat>(instep_room_seats, match_);
@@ -36,13 +34,13 @@ public:
 
     Answer sit(Id seat) { return detail::answer(instep_room_sit(match_, seat)); }
     /// Faction 0 leaves it to the dice.
-    Answer pick_faction(Id faction, Id seat = 0) {
+    Answer pick_faction(Id seat, Id faction) {
         return detail::answer(instep_room_pick_faction(match_, seat, faction));
     }
-    Answer pick_perk(Id perk, Id seat = 0) {
+    Answer pick_perk(Id seat, Id perk) {
         return detail::answer(instep_room_pick_perk(match_, seat, perk));
     }
-    Answer set_seat_data(ByteSpan bytes, Id seat = 0) {
+    Answer set_seat_data(Id seat, ByteSpan bytes) {
         return detail::answer(instep_room_set_seat_data(match_, seat, bytes.data(), bytes.size()));
     }
     Answer set_ready(bool ready = true) {
@@ -69,6 +67,9 @@ public:
     Answer reopen() { return detail::answer(instep_room_reopen(match_)); }
 
 private:
+    friend class Match;
+    explicit Room(InstepMatch *match) noexcept : match_(match) {}
+
     InstepMatch *match_;
 };
 

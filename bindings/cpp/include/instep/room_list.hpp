@@ -16,7 +16,7 @@ public:
     }
 
     /// Once a frame. It throws while no server at all answers, and keeps trying.
-    Search update() { return detail::get<Search>(instep_room_list_update, handle()); }
+    SearchStatus update() { return detail::get<SearchStatus>(instep_room_list_update, handle()); }
     std::vector<RoomListing> rooms(std::vector<RoomListing> reuse = {}) const {
         return detail::fill(std::move(reuse), instep_room_list_rooms, handle());
     }

@@ -8,8 +8,6 @@ namespace instep {
 /// machine. No destructor ends the step: one cut short by an exception must not pass for whole.
 class RuleStep : public WorldRef {
 public:
-    using WorldRef::WorldRef;
-
     void end() { detail::check(instep_rule_step_end(handle_)); }
 
     /// All that this tick and this step have raised so far, whoever saw it.
@@ -31,11 +29,13 @@ public:
         return detail::get<std::uint32_t>(instep_rule_step_roll, handle_, bound);
     }
 
-    Id spawn(Id kind, Id owner, Point at, std::uint32_t facing = 0) {
+    Id spawn(Id kind, Id owner, MapPoint at, std::uint32_t facing = 0) {
         return detail::get<Id>(instep_rule_step_spawn, handle_, kind, owner, at.x, at.y, facing);
     }
     void remove(Id id) { detail::check(instep_rule_step_remove(handle_, id)); }
-    void place(Id id, Point at) { detail::check(instep_rule_step_place(handle_, id, at.x, at.y)); }
+    void place(Id id, MapPoint at) {
+        detail::check(instep_rule_step_place(handle_, id, at.x, at.y));
+    }
     void damage(Id id, std::int32_t amount, Id attacker = 0) {
         detail::check(instep_rule_step_damage(handle_, id, amount, attacker));
     }
@@ -69,7 +69,7 @@ public:
         detail::check(instep_rule_step_grant(handle_, seat, resource, amount));
     }
     /// Raises `EventKind::custom`: about a unit, or if that is 0 at a point for everybody.
-    void raise(std::uint32_t code, std::int32_t amount, Id about, Point at = {}) {
+    void raise(std::uint32_t code, std::int32_t amount, Id about, MapPoint at = {}) {
         detail::check(instep_rule_step_raise(handle_, code, amount, about, at.x, at.y));
     }
     /// With a winning team, or 0 for a draw.
@@ -81,6 +81,10 @@ public:
     void set_blob(ByteSpan bytes) {
         detail::check(instep_rule_step_set_blob(handle_, bytes.data(), bytes.size()));
     }
+
+private:
+    friend class WorldRef;
+    explicit RuleStep(InstepWorld *handle) noexcept : WorldRef(handle) {}
 };
 
 inline RuleStep WorldRef::rule_step() { return RuleStep(handle_); }

@@ -38,17 +38,17 @@ public:
     RulesInfo info() const { return detail::get<RulesInfo>(instep_rules_info, handle()); }
     /// The most seats on a map that is generated for these rules.
     std::uint32_t generated_seat_cap() const {
-        return detail::get<std::uint32_t>(instep_map_generated_seat_cap, handle());
+        return detail::get<std::uint32_t>(instep_rules_generated_seat_cap, handle());
     }
 
     /// A list's ids run from 1 to this.
-    Id count(List list) const {
+    Id count(RulesList list) const {
         return detail::get<Id>(instep_rules_count, handle(), detail::code(list));
     }
-    std::string name(List list, Id id) const {
+    std::string name(RulesList list, Id id) const {
         return detail::text(instep_rules_name, handle(), detail::code(list), id);
     }
-    Id find(List list, std::string_view name) const {
+    Id find(RulesList list, std::string_view name) const {
         return detail::get<Id>(instep_rules_find, handle(), detail::code(list),
                                detail::CText(name));
     }
@@ -74,7 +74,7 @@ public:
         return detail::list<Id>(instep_rules_kind_offers, handle(), kind, detail::code(offer));
     }
     /// What a seat needs before it can have a kind, an upgrade or an ability.
-    std::vector<Requirement> requirements(List list, Id id) const {
+    std::vector<Requirement> requirements(RulesList list, Id id) const {
         return detail::list<Requirement>(instep_rules_requirements, handle(), detail::code(list),
                                          id);
     }

@@ -97,7 +97,7 @@ static_assert(detail::mirrors_raw<EffectInfo>);
 struct Requirement {
     using Raw = InstepRequirement;
     /// An `INSTEP_LIST_` constant: that of kinds for a finished unit or building, or of upgrades.
-    List list{};
+    RulesList list{};
     /// The id in that list.
     std::uint32_t id{};
 };
@@ -260,14 +260,14 @@ struct MapInfo {
 static_assert(detail::mirrors_raw<MapInfo>);
 
 /// A place in fixed-point tiles. This struct never grows, so its arrays have no stride.
-struct Waypoint {
-    using Raw = InstepWaypoint;
+struct MapPoint {
+    using Raw = InstepMapPoint;
     /// Along a row.
     std::int32_t x{};
     /// Down a column.
     std::int32_t y{};
 };
-static_assert(detail::mirrors_raw<Waypoint>);
+static_assert(detail::mirrors_raw<MapPoint>);
 
 /// Who wants to go from where to where.
 struct Trip {
@@ -278,9 +278,9 @@ struct Trip {
     /// 1 (the default), 2 or 3, for a unit that needs a gap of 1, 3 or 5 tiles.
     std::uint32_t clearance{};
     /// Where it is.
-    Waypoint from{};
+    MapPoint from{};
     /// Where it is going.
-    Waypoint to{};
+    MapPoint to{};
     /// For `instep_pathfinder_next_leg`: the side in tiles of a building centred on the tile of
     /// `to`, which counts as reached from any side. By default the goal is that one tile.
     std::uint32_t footprint{};
@@ -294,7 +294,7 @@ struct Leg {
     /// One of `INSTEP_LEG_`.
     LegEnd end{};
     /// Where it ends.
-    Waypoint to{};
+    MapPoint to{};
 };
 static_assert(detail::mirrors_raw<Leg>);
 
@@ -431,7 +431,7 @@ struct Unit {
     /// A sum of `INSTEP_UNIT_` bits.
     UnitFlags flags{};
     /// An `INSTEP_ACTION_` constant.
-    Action action{};
+    UnitAction action{};
     /// How far along the action is, from 0 to `INSTEP_ONE`.
     std::int32_t progress{};
     /// What it is fighting, casting on or working on, or 0.
@@ -590,7 +590,7 @@ struct RoomState {
     using Raw = InstepRoomState;
     std::uint32_t size = sizeof(InstepRoomState);
     /// An `INSTEP_PHASE_` constant.
-    Phase phase{};
+    RoomPhase phase{};
     /// The seed of the current game, or of the last one.
     std::uint64_t seed{};
     /// How many seats there are.
@@ -797,7 +797,7 @@ struct SteamState {
     using Raw = InstepSteamState;
     std::uint32_t size = sizeof(InstepSteamState);
     /// An `INSTEP_SEARCH_` constant for the latest `instep_steam_find_rooms`; 0 before the first.
-    Search search{};
+    SearchStatus search{};
     /// The person's Steam id.
     std::uint64_t user_id{};
 };
@@ -886,7 +886,7 @@ struct PlaybackState {
     Flag paused{};
     /// A seek has not arrived yet.
     Flag seeking{};
-    /// Flag: `last_tick` is where a fingerprint did not match.
+    /// `last_tick` is where a fingerprint did not match.
     Flag diverged{};
     /// There is a world to draw.
     Flag has_world{};

@@ -5,7 +5,7 @@
 namespace instep {
 
 /// A place or a direction in your scene.
-using Vector3 = std::array<float, 3>;
+using ScenePoint = std::array<float, 3>;
 
 /// What to draw, and in whose terms. Zero in a number means its default.
 struct View {
@@ -16,7 +16,7 @@ struct View {
     Subject subject{};
     /// The only kind to show.
     Id kind = 0;
-    Group group{};
+    Grouping group{};
     Layout layout{};
     /// By default, the usual ones for the layout.
     Axes axes{};
@@ -28,12 +28,12 @@ struct View {
     /// How far above the ground things fly, in tiles; 2 by default.
     float air_height = 0;
     /// Where the corner of the map's first tile is.
-    Vector3 origin{};
+    ScenePoint origin{};
 
     /// How many floats each transform takes.
     std::size_t row_floats() const;
     /// The point of the map under a place in your scene.
-    Point to_map(Vector3 position) const;
+    MapPoint to_map(ScenePoint position) const;
 };
 
 namespace detail {
@@ -62,7 +62,7 @@ inline std::size_t View::row_floats() const {
     return detail::get<std::size_t>(instep_view_row_floats, &c);
 }
 
-inline Point View::to_map(Vector3 position) const {
+inline MapPoint View::to_map(ScenePoint position) const {
     const InstepView c = detail::to_raw(*this);
     return detail::get_point(instep_view_to_map, &c, position.data());
 }

@@ -32,8 +32,8 @@ public:
         return detail::list<Id>(instep_world_possible_kinds, handle_);
     }
     /// Takes the waiting events that `team` may know of, and drops the rest.
-    std::vector<Event> events(Id team, std::vector<Event> reuse = {}) {
-        return detail::fill(std::move(reuse), instep_world_events, handle_, team);
+    std::vector<Event> take_events(Id team, std::vector<Event> reuse = {}) {
+        return detail::fill(std::move(reuse), instep_world_take_events, handle_, team);
     }
     /// The step that is open at the start and after each tick, under rules that have one.
     RuleStep rule_step();
@@ -68,14 +68,15 @@ public:
         return detail::get<Refusal>(instep_world_check, handle_, seat, &c);
     }
     /// The order that a right click on a point, and on the unit there if any, stands for.
-    std::optional<Order> suggest(Id seat, Order::Units selection, Point at, Id target = 0) const {
+    std::optional<Order> suggest(Id seat, Order::Units selection, MapPoint at,
+                                 Id target = 0) const {
         Order order(OrderKind::none, std::move(selection), at, target);
         const InstepOrder c = detail::to_raw(order);
         order.kind = detail::get<OrderKind>(instep_world_suggest, handle_, seat, &c);
         return order.kind != OrderKind::none ? std::optional(std::move(order)) : std::nullopt;
     }
     /// Where to draw the ghost of a building that would be ordered at this point.
-    Point site_centre(Id kind, Point at) const {
+    MapPoint site_centre(Id kind, MapPoint at) const {
         return detail::get_point(instep_world_site_centre, handle_, kind, at.x, at.y);
     }
 
@@ -90,18 +91,18 @@ public:
     std::vector<Unit> units(Id team, std::vector<Unit> reuse = {}) const {
         return detail::fill(std::move(reuse), instep_world_units, handle_, team);
     }
-    std::vector<Unit> units_within(Id team, Point centre, Fixed radius,
+    std::vector<Unit> units_within(Id team, MapPoint centre, Fixed radius,
                                    std::vector<Unit> reuse = {}) const {
         return detail::fill(std::move(reuse), instep_world_units_within, handle_, team, centre.x,
                             centre.y, radius);
     }
-    std::vector<Unit> pick_box(Id team, Point corner, Point opposite,
+    std::vector<Unit> pick_box(Id team, MapPoint corner, MapPoint opposite,
                                std::vector<Unit> reuse = {}) const {
         return detail::fill(std::move(reuse), instep_world_pick_box, handle_, team, corner.x,
                             corner.y, opposite.x, opposite.y);
     }
     /// The unit under a point, or 0.
-    Id pick(Id team, Point at, Fixed slack = 0) const {
+    Id pick(Id team, MapPoint at, Fixed slack = 0) const {
         return detail::get<Id>(instep_world_pick, handle_, team, at.x, at.y, slack);
     }
     std::int32_t unit_stat(Id id, Stat stat) const {
@@ -110,7 +111,7 @@ public:
     std::int32_t unit_slot(Id id, std::uint32_t slot) const {
         return detail::get<std::int32_t>(instep_world_unit_slot, handle_, id, slot);
     }
-    Point unit_rally(Id id) const {
+    MapPoint unit_rally(Id id) const {
         return detail::get_point(instep_world_unit_rally, handle_, id);
     }
     std::vector<Job> unit_jobs(Id id, std::vector<Job> reuse = {}) const {
@@ -131,7 +132,7 @@ public:
     std::vector<Terrain> terrain(std::vector<Terrain> reuse = {}) const {
         return detail::fill(std::move(reuse), instep_world_terrain, handle_);
     }
-    bool line_of_sight(Point from, Point to) const {
+    bool line_of_sight(MapPoint from, MapPoint to) const {
         return detail::get<Flag>(instep_world_line_of_sight, handle_, from.x, from.y, to.x, to.y);
     }
 
@@ -154,22 +155,26 @@ public:
         return detail::fill(std::move(reuse), instep_view_batches, handle_, &c);
     }
     /// A point of the ground, in your scene.
-    Vector3 to_scene(const View &view, Point at) const {
+    ScenePoint to_scene(const View &view, MapPoint at) const {
         const InstepView c = detail::to_raw(view);
-        Vector3 position{};
+        ScenePoint position{};
         detail::check(instep_view_to_scene(handle_, &c, at.x, at.y, position.data()));
         return position;
     }
     /// Where a ray in your scene first meets the ground.
-    std::optional<Point> cast_ray(const View &view, Vector3 origin, Vector3 direction) const {
+    std::optional<MapPoint> cast_ray(const View &view, ScenePoint origin,
+                                     ScenePoint direction) const {
         const InstepView c = detail::to_raw(view);
-        Point at;
+        MapPoint at;
         const bool hit = detail::get<Flag>(instep_view_cast_ray, handle_, &c, origin.data(),
                                            direction.data(), &at.x, &at.y);
         return hit ? std::optional(at) : std::nullopt;
     }
 
-protected:
+private:
+    friend class RuleStep;
+    friend class World;
+
     InstepWorld *handle_;
 };
 

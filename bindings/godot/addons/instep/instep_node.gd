@@ -46,7 +46,7 @@ signal game_resumed
 ## Ticks now come at this share of their usual rate.
 signal speed_changed(percent: int)
 ## A teammate, or this machine, marked a fixed-point place.
-signal pinged(seat: int, at: Vector2i, code: int)
+signal pinged(seat: int, position: Vector2i, code: int)
 ## A teammate gave an order that has not run yet. [method Instep.order_decode] reads it.
 signal ally_ordered(seat: int, order: PackedByteArray)
 ## No host is heard.
@@ -108,7 +108,7 @@ func _init() -> void:
 
 
 func _process(delta: float) -> void:
-	advance(delta)
+	update(delta)
 
 
 func _notification(what: int) -> void:
@@ -160,7 +160,7 @@ func leave() -> void:
 
 
 ## Runs one frame. Call it yourself only after [code]set_process(false)[/code].
-func advance(delta: float) -> void:
+func update(delta: float) -> void:
 	_finish_leaving()
 	var lent: InstepWorld = _lent_world
 	if not _is_running(lent):
@@ -173,7 +173,7 @@ func advance(delta: float) -> void:
 
 
 func _run_frame(lent: InstepWorld, delta: float) -> void:
-	var result: int = _update(delta)
+	var result: int = _update_lender(delta)
 	if result == Instep.OK:
 		result = _take_steps(lent)
 	if not _is_running(lent):
@@ -222,7 +222,7 @@ func _finish_leaving() -> void:
 			_leaving.remove_at(index)
 
 
-func _update(delta: float) -> int:
+func _update_lender(delta: float) -> int:
 	if current_match:
 		return current_match.update(budget_microseconds)
 	return playback.update(roundi(delta * 1e6), budget_microseconds)
@@ -268,7 +268,7 @@ func _show(has_world: bool, new_tick: int, new_fraction: float) -> void:
 func _emit_world_events(lent: InstepWorld) -> void:
 	if not _is_running(lent) or world == null:
 		return
-	for event: InstepEvent in world.events(team):
+	for event: InstepEvent in world.take_events(team):
 		if _is_running(lent):
 			world_event.emit(event)
 		if _is_running(lent) and event.kind == Instep.EVENT_WORLD_REPLACED:

@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 namespace Instep
 {
     /// <summary>A place on the map, or an offset, in tiles. A tile's centre is at +0.5.</summary>
-    [Native("InstepWaypoint"), StructLayout(LayoutKind.Sequential)]
+    [Native("InstepMapPoint"), StructLayout(LayoutKind.Sequential)]
     public readonly struct MapPoint : IEquatable<MapPoint>
     {
         /// <summary>Along a row.</summary>

@@ -27,7 +27,7 @@ namespace Instep
         {
             try
             {
-                Advance(budgetMicroseconds);
+                UpdateOnly(budgetMicroseconds);
                 TakeSteps(this);
             }
             finally

@@ -18,7 +18,7 @@ namespace Instep
         {
             if (!(elapsedSeconds >= 0))
                 throw new ArgumentOutOfRangeException(nameof(elapsedSeconds), elapsedSeconds, "time cannot go back");
-            Advance((uint)Math.Min(Math.Round(elapsedSeconds * 1e6), uint.MaxValue), budgetMicroseconds);
+            UpdateOnly((uint)Math.Min(Math.Round(elapsedSeconds * 1e6), uint.MaxValue), budgetMicroseconds);
             TakeSteps(this);
             if (HasWorldListeners && State.HasWorld)
                 World.RaiseEvents(Team);

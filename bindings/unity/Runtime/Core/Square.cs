@@ -18,7 +18,7 @@ namespace Instep
         /// <exception cref="InstepException">This machine was refused or replaced, for good.</exception>
         public void Update()
         {
-            Advance();
+            UpdateOnly();
             for (SquareEvent news; events != null && !IsClosed && (news = NextEvent()).Kind != SquareEventKind.None;)
                 events.Raise(news);
         }

@@ -179,7 +179,7 @@ namespace Instep
         /// <summary>After <c>MatchEventKind.Loading</c>, wait for <c>Match.SceneReady</c>.</summary>
         public bool LoadsScene { get; set; }
 
-        /// <summary>Start no network thread. Packets then move only inside <c>Match.Advance</c>.</summary>
+        /// <summary>Start no network thread. Packets then move only inside <c>Match.UpdateOnly</c>.</summary>
         public bool Manual { get; set; }
 
         /// <summary>

@@ -61,6 +61,6 @@ namespace Instep
         public const uint AbiVersion = 1;
 
         /// <summary>How many numbers of your own each unit can hold.</summary>
-        public const uint UnitSlots = 8;
+        public const uint MaxSlots = 8;
     }
 }

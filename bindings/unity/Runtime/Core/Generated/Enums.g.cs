@@ -840,9 +840,6 @@ namespace Instep
         /// <summary>None of the others; in an input, the default.</summary>
         None = 0,
 
-        /// <summary>The seat was knocked out, as the simulation reported a moment before.</summary>
-        Eliminated = 5,
-
         /// <summary>The seat's person dropped, and the AI plays until they are back.</summary>
         LentToAi = 1,
 
@@ -856,6 +853,11 @@ namespace Instep
 
         /// <summary>The seat gave up.</summary>
         Surrendered = 4,
+
+        /// <summary>
+        /// Only in a match's events: the simulation reported a moment before that the seat is out.
+        /// </summary>
+        Eliminated = 5,
     }
 
     /// <summary>The header's <c>INSTEP_SERIES_</c> constants.</summary>
@@ -950,7 +952,7 @@ namespace Instep
         /// <summary>No host is heard. The match keeps looking for it, or for a successor.</summary>
         Interrupted = 5,
 
-        /// <summary>Over, after a leave or with the error that <c>Match.Advance</c> returns.</summary>
+        /// <summary>Over, after a leave or with the error that <c>Match.UpdateOnly</c> returns.</summary>
         Closed = 6,
     }
 

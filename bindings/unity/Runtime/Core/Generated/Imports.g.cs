@@ -26,7 +26,7 @@ using InstepSaveHeader = Instep.SaveHeader;
 using InstepStep = Instep.Step;
 using InstepInput = Instep.StepInput;
 using InstepDice = Instep.Dice;
-using InstepWaypoint = Instep.MapPoint;
+using InstepMapPoint = Instep.MapPoint;
 using InstepTrip = Instep.Trip;
 using InstepLeg = Instep.Leg;
 using InstepSeries = Instep.Series;
@@ -94,9 +94,6 @@ namespace Instep
 
         [DllImport(__DllName, EntryPoint = "instep_map_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int instep_map_info(InstepMap* map, InstepMapInfo* info);
-
-        [DllImport(__DllName, EntryPoint = "instep_map_generated_seat_cap", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int instep_map_generated_seat_cap(InstepRules* rules, uint* seat_cap);
 
         [DllImport(__DllName, EntryPoint = "instep_map_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int instep_map_name(InstepMap* map, byte* buffer, nuint capacity, nuint* length);
@@ -420,7 +417,7 @@ namespace Instep
         internal static extern int instep_pathfinder_next_leg(InstepPathfinder* pathfinder, InstepTrip* trip, InstepLeg* leg);
 
         [DllImport(__DllName, EntryPoint = "instep_pathfinder_route", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int instep_pathfinder_route(InstepPathfinder* pathfinder, InstepTrip* trip, InstepWaypoint* buffer, nuint capacity, nuint* length);
+        internal static extern int instep_pathfinder_route(InstepPathfinder* pathfinder, InstepTrip* trip, InstepMapPoint* buffer, nuint capacity, nuint* length);
 
         [DllImport(__DllName, EntryPoint = "instep_pathfinder_would_cut", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int instep_pathfinder_would_cut(InstepPathfinder* pathfinder, InstepTrip* trip, int column, int row, int width, int height, uint* would_cut);
@@ -575,6 +572,9 @@ namespace Instep
         [DllImport(__DllName, EntryPoint = "instep_rules_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int instep_rules_info(InstepRules* rules, InstepRulesInfo* info);
 
+        [DllImport(__DllName, EntryPoint = "instep_rules_generated_seat_cap", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int instep_rules_generated_seat_cap(InstepRules* rules, uint* seat_cap);
+
         [DllImport(__DllName, EntryPoint = "instep_rules_ability", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int instep_rules_ability(InstepRules* rules, uint ability, InstepAbilityInfo* info);
 
@@ -674,8 +674,8 @@ namespace Instep
         [DllImport(__DllName, EntryPoint = "instep_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int instep_version(byte* buffer, nuint capacity, nuint* length);
 
-        [DllImport(__DllName, EntryPoint = "instep_world_events", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int instep_world_events(InstepWorld* world, uint team, InstepEvent* buffer, nuint capacity, nuint stride, nuint* length);
+        [DllImport(__DllName, EntryPoint = "instep_world_take_events", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int instep_world_take_events(InstepWorld* world, uint team, InstepEvent* buffer, nuint capacity, nuint stride, nuint* length);
 
         [DllImport(__DllName, EntryPoint = "instep_world_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int instep_world_new(InstepRules* rules, InstepSetup* setup, InstepWorld** world);

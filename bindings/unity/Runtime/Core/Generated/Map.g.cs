@@ -82,17 +82,6 @@ namespace Instep
             }
         }
 
-        /// <summary>
-        /// The most seats on a map that is generated for these rules: 6 if they ask for a small one.
-        /// </summary>
-        public static uint GetGeneratedSeatCap(Rules rules)
-        {
-            using Call call = Call.Begin();
-            uint seatCapOut = default;
-            Call.Check(Imports.instep_map_generated_seat_cap((InstepRules*)call.Hold(rules), &seatCapOut));
-            return seatCapOut;
-        }
-
         /// <summary>Copies out the map's title, which may be empty.</summary>
         public string Name
         {

@@ -109,7 +109,7 @@ namespace Instep
         }
 
         /// <summary>
-        /// Starts to join a room. It keeps trying for 20 s, after which <c>Match.Advance</c> says why it
+        /// Starts to join a room. It keeps trying for 20 s, after which <c>Match.UpdateOnly</c> says why it
         /// failed.
         /// </summary>
         public static Match Join(MatchConfig config, string invite)
@@ -138,7 +138,7 @@ namespace Instep
         /// limit) and at least one. It stops early for a step of the game's; see <c>Match.NextStep</c>. An
         /// error means that the match is over, and names the cause; its events and its world can still be read.
         /// </summary>
-        public void Advance(uint budgetMicroseconds)
+        public void UpdateOnly(uint budgetMicroseconds)
         {
             using Call call = Call.Begin();
             Call.Check(Imports.instep_match_update((InstepMatch*)call.Hold(this), budgetMicroseconds));
@@ -495,7 +495,7 @@ namespace Instep
         }
 
         /// <summary>
-        /// Carries on the frame that <c>Match.Advance</c> began, within its budget, up to the next step that
+        /// Carries on the frame that <c>Match.UpdateOnly</c> began, within its budget, up to the next step that
         /// the game must take. There is none while an answer is owed or a rule step is open, and an answer may
         /// come in a later frame.
         /// </summary>

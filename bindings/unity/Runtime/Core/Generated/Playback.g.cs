@@ -272,7 +272,7 @@ namespace Instep
         /// of the game's. A fingerprint that does not match gives <c>ErrorCode.Desync</c> once, and the replay
         /// then ends at that tick; any other error is final.
         /// </summary>
-        public void Advance(uint elapsedMicroseconds, uint budgetMicroseconds)
+        public void UpdateOnly(uint elapsedMicroseconds, uint budgetMicroseconds)
         {
             using Call call = Call.Begin();
             Call.Check(Imports.instep_playback_update((InstepPlayback*)call.Hold(this), elapsedMicroseconds, budgetMicroseconds));

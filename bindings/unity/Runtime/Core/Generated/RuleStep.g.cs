@@ -267,7 +267,7 @@ namespace Instep
         }
 
         /// <summary>
-        /// Keeps a number of your own with a unit, in a slot from 0 to <c>INSTEP_UNIT_SLOTS - 1</c>. It is
+        /// Keeps a number of your own with a unit, in a slot from 0 to <c>INSTEP_MAX_SLOTS - 1</c>. It is
         /// hashed and saved with the world.
         /// </summary>
         public void SetSlot(uint unit, uint slot, int value)

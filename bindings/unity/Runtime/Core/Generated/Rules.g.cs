@@ -125,6 +125,20 @@ namespace Instep
             }
         }
 
+        /// <summary>
+        /// The most seats on a map that is generated for these rules: 6 if they ask for a small one.
+        /// </summary>
+        public uint GeneratedSeatCap
+        {
+            get
+            {
+                using Call call = Call.Begin();
+                uint seatCapOut = default;
+                Call.Check(Imports.instep_rules_generated_seat_cap((InstepRules*)call.Hold(this), &seatCapOut));
+                return seatCapOut;
+            }
+        }
+
         /// <summary>Describes an ability.</summary>
         public AbilityInfo GetAbility(uint ability)
         {

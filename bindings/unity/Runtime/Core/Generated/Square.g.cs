@@ -25,7 +25,7 @@ namespace Instep
         /// Trades packets and moves the players on; call it each frame. It fails for good if the server refuses
         /// this visitor, or if the same identity enters from somewhere else.
         /// </summary>
-        public void Advance()
+        public void UpdateOnly()
         {
             using Call call = Call.Begin();
             Call.Check(Imports.instep_square_update((InstepSquare*)call.Hold(this)));

@@ -811,7 +811,7 @@ namespace Instep
         public bool Seeking { readonly get => seeking != 0; set => seeking = value ? 1u : 0u; }
         private uint seeking;
 
-        /// <summary>Flag: <c>LastTick</c> is where a fingerprint did not match.</summary>
+        /// <summary><c>LastTick</c> is where a fingerprint did not match.</summary>
         public bool Diverged { readonly get => diverged != 0; set => diverged = value ? 1u : 0u; }
         private uint diverged;
 
@@ -875,7 +875,7 @@ namespace Instep
         /// <summary>
         /// The most troops that spawners keep up for a team, by its number of seats less one.
         /// </summary>
-        public UintArray8 TroopCap;
+        public UIntArray8 TroopCap;
     }
 
     /// <summary>What a cast button needs.</summary>
@@ -1484,7 +1484,7 @@ namespace Instep
     }
 
     /// <summary>An array that lies inside another struct.</summary>
-    public unsafe struct UintArray8
+    public unsafe struct UIntArray8
     {
         /// <summary>How many values it holds.</summary>
         public const int Length = 8;

@@ -47,7 +47,7 @@ namespace Instep
             using Call call = Call.Begin();
             nuint needed; bool fitted;
             fixed (WorldEvent* start = destination)
-                fitted = Call.Fitted(Imports.instep_world_events((InstepWorld*)call.Hold(this), team, (WorldEvent*)call.Destination(start), (nuint)destination.Length, (nuint)sizeof(WorldEvent), &needed));
+                fitted = Call.Fitted(Imports.instep_world_take_events((InstepWorld*)call.Hold(this), team, (WorldEvent*)call.Destination(start), (nuint)destination.Length, (nuint)sizeof(WorldEvent), &needed));
             length = checked((int)needed);
             return fitted;
         }
