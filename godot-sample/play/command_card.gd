@@ -33,7 +33,7 @@ func _init(field: Battlefield, selection: Selection, commander: Commander) -> vo
 	_field = field
 	_selection = selection
 	_commander = commander
-	add_theme_stylebox_override("panel", Style.box(Color(Palette.PANEL, 0.94), 6, 10))
+	add_theme_stylebox_override("panel", Style.panel(6))
 	add_child(Ui.column([_offers, _basics], 4))
 	hide()
 	selection.changed.connect(_refresh)

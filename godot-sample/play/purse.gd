@@ -13,7 +13,7 @@ func _init(instep: InstepNode, rules: InstepRules) -> void:
 	_instep = instep
 	_resources = Words.titles(rules, Instep.LIST_RESOURCES)
 	_tick_seconds = rules.info().tick_ms / 1000.0
-	add_theme_stylebox_override("panel", Style.box(Color(Palette.PANEL, 0.94), 9, 10))
+	add_theme_stylebox_override("panel", Style.panel(9))
 	add_child(Ui.row([_clock, _amounts], 20))
 
 

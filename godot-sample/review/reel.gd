@@ -31,10 +31,6 @@ func is_scouted() -> bool:
 	return state().first_pass_tick >= state().last_tick
 
 
-func is_showing_highlights() -> bool:
-	return not _clips.is_empty()
-
-
 func seconds_at(tick: int) -> float:
 	return tick * field.rules.info().tick_ms / 1000.0
 

@@ -7,7 +7,7 @@ const STRENGTHS: PackedStringArray = ["Normal AI", "Easy AI", "Hard AI"]
 
 var _app: App
 var _seat: InstepRoomSeat
-var _style := Style.box(Color(Palette.PANEL, 0.94), 8, 8)
+var _style := Style.panel(8, 8)
 var _team := Ui.label("", Palette.FAINT, 13)
 var _player := Ui.clipped(Ui.label("", Palette.TEXT, 18))
 var _readiness := Ui.label("", Palette.GOOD, 14)

@@ -6,7 +6,7 @@ extends RefCounted
 static func theme() -> Theme:
 	var made := Theme.new()
 	made.default_font_size = 16
-	made.set_stylebox("panel", "PanelContainer", box(Color(Palette.PANEL, 0.94), 14, 10))
+	made.set_stylebox("panel", "PanelContainer", panel(14))
 	for type: String in ["PopupMenu", "TooltipPanel"]:
 		made.set_stylebox("panel", type, box(Palette.NIGHT, 8))
 	made.set_stylebox("normal", "LineEdit", box(Palette.NIGHT, 8))
@@ -30,6 +30,10 @@ static func theme() -> Theme:
 		made.set_icon(icon, "CheckBox", _tick_box(ticked))
 		made.set_icon(icon + "_disabled", "CheckBox", _tick_box(ticked))
 	return made
+
+
+static func panel(padding: float, corner := 10) -> StyleBoxFlat:
+	return box(Color(Palette.PANEL, 0.94), padding, corner)
 
 
 static func box(colour: Color, padding: float, corner := 6) -> StyleBoxFlat:

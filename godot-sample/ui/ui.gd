@@ -106,7 +106,7 @@ static func grid(columns: int, gap := 8) -> GridContainer:
 
 static func panel(content: Control, padding := 14.0) -> PanelContainer:
 	var made := PanelContainer.new()
-	made.add_theme_stylebox_override("panel", Style.box(Color(Palette.PANEL, 0.94), padding, 10))
+	made.add_theme_stylebox_override("panel", Style.panel(padding))
 	made.add_child(content)
 	return made
 
