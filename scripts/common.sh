@@ -1,5 +1,18 @@
 # shellcheck shell=bash
-# Sourced by scripts/test and scripts/long-checks, from the project's root.
+# What the scripts share.
+
+# shellcheck disable=SC2034 # For the scripts that source this one.
+{
+    root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+    target=${CARGO_TARGET_DIR:-$root/target}
+    version=$(sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+    warnings=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
+    shared_library=("-L$target/debug" "-Wl,-rpath,$target/debug" -linstep)
+    static_library=("$target/debug/libinstep.a" -lpthread -ldl -lm)
+    valgrind=(valgrind --quiet --fair-sched=try --error-exitcode=9 --leak-check=full
+        "--suppressions=$root/tools/valgrind.supp"
+        '--errors-for-leak-kinds=definite,indirect' '--show-leak-kinds=definite,indirect')
+}
 
 # need COMMAND:PACKAGE... installs the Debian package of each command, or file, that is missing.
 need() {
@@ -27,19 +40,16 @@ await_invite() {
     done
 }
 
+# Ends whatever this shell has started and left running.
+stop_jobs() {
+    jobs -p | xargs -r kill 2>/dev/null || true
+}
+
 # write_blocks PAGE writes each of a page's blocks that opens with ```LANGUAGE file=NAME to that
 # file, in the current folder.
 write_blocks() {
-    sed -n 's/^```[^ ]* file=//p' "$1" | xargs dirname | xargs mkdir -p
+    sed -n 's/^```[^ ]* file=//p' "$1" | xargs -r dirname | xargs -r mkdir -p
     awk '/^```/ { file = $2 ~ /^file=/ ? substr($2, 6) : ""; next } file { print > file }' "$1"
-}
-
-# shellcheck disable=SC2034 # For the scripts that source this one.
-{
-    warnings=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
-    valgrind=(valgrind --quiet --fair-sched=try --error-exitcode=9 --leak-check=full
-        "--suppressions=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/tools/valgrind.supp"
-        '--errors-for-leak-kinds=definite,indirect' '--show-leak-kinds=definite,indirect')
 }
 
 # run_parts "EVERY PART" [PART...] runs the function part_PART for the parts named, or for every
