@@ -144,6 +144,8 @@ namespace UnityEngine
 
     public static class Input
     {
+        public static Vector3 mousePosition => default;
+
         public static bool GetKey(KeyCode key) => false;
     }
 

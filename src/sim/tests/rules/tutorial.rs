@@ -1,4 +1,4 @@
-//! The game of docs/tutorial.md, from the page's own text. `scripts/test engines` runs its program.
+//! The game of docs/tutorial.md, from the page's own text. `scripts/test docs` runs its program.
 
 use std::sync::Arc;
 

@@ -1,0 +1,45 @@
+extends Suite
+## The fragments that docs/godot.md and the addon's README quote.
+
+const BLINK: int = 1
+
+
+func test_a_blink_moves_a_unit_and_the_multimesh_shows_them_all() -> void:
+	var table: Table = Table.new()
+	add_child(table)
+	var node: InstepNode = table.add_machine()
+	node.rule_step.connect(_on_rule_step)
+	var config: InstepMatchConfig = InstepMatchConfig.new()
+	config.rules = InstepRules.builtin("tug").with_value("match.rule_step", "true")
+	var room: InstepRoomConfig = table.room_for(1, setup_of(2), 0)
+	var multimesh: MultiMesh = MultiMesh.new()
+	var view: InstepView = InstepView.new()
+
+	node.run_match(InstepMatch.offline(config, room))
+	node.updated.connect(
+		func() -> void:
+			if node.world:
+				node.world.fill_multimesh(multimesh, view, node.fraction)
+	)
+
+	# An offline match keeps real time.
+	node.updated.connect(OS.delay_msec.bind(5))
+	check(table.begin([node]), "no game began")
+	var is_own: Callable = func(unit: InstepUnit) -> bool: return unit.owner == node.state.seat
+	var builder: InstepUnit = node.world.units(0).filter(is_own)[0]
+	var order: InstepOrder = InstepOrder.new()
+	order.kind = Instep.ORDER_CUSTOM
+	order.id = BLINK
+	order.units = [builder.id]
+	order.position = builder.position + Vector2i(Instep.ONE, 0)
+	ok(node.current_match.submit(order))
+	var has_blinked: Callable = func() -> bool:
+		return node.world.unit(0, builder.id).position == order.position
+	check(table.run_until(has_blinked), "the unit did not blink")
+	same(multimesh.visible_instance_count, node.world.units(0).size())
+
+
+func _on_rule_step(world: InstepWorld) -> void:
+	for order: InstepCustomOrder in world.rule_step_orders():
+		if order.id == BLINK:
+			world.rule_step_place(order.first_unit, order.position)
