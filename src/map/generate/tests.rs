@@ -269,3 +269,15 @@ fn a_map_with_starts_is_left_alone_and_caps_the_seats() {
     let walls = Map::filled(40, 40, Terrain::Wall).furnished(&plan(Style::Land, 0), 1, &[0, 1]);
     assert_eq!(walls.unwrap_err().kind(), ErrorKind::InvalidMap);
 }
+
+#[test]
+fn the_seed_draws_who_starts_where_on_bare_terrain_too() {
+    let bare = Map::filled(80, 80, Terrain::Ground);
+    let plan = Plan { scatters: Vec::new(), ..plan(Style::Land, 0) };
+    let is_first_further_south = |&seed: &u64| {
+        let starts = starts(&bare.furnished(&plan, seed, &[0, 1]).unwrap());
+        starts[0].y > starts[1].y
+    };
+    let southern = (0..24).filter(is_first_further_south).count();
+    assert!((6..=18).contains(&southern), "{southern} of 24");
+}

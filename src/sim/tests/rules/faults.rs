@@ -183,3 +183,10 @@ fn the_layout_of_a_rules_file_leaves_the_match_unchanged() {
     });
     assert_same(&plain, &resaved);
 }
+
+/// A later release raises that version, and must still come to the same hashes.
+#[test]
+fn the_version_of_the_map_format_is_no_part_of_a_worlds_hash() {
+    let snapshot = duel("").world.snapshot();
+    assert!(!snapshot.windows(4).any(|bytes| bytes == b"IMAP"));
+}

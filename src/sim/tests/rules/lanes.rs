@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::*;
 use crate::map::{Region, Thing, Wave};
 use crate::math::Rect;
-use crate::rules::Rules;
+use crate::rules::{Rulebook, Rules};
 use crate::sim::{Setup, World};
 
 const RULES: &str = "
@@ -69,6 +69,27 @@ fn a_map_that_does_not_fit_the_match_is_refused_with_the_cause() {
         let error = World::new(Arc::clone(&rules), Arc::new(map), &Setup::new(1, 3)).err().unwrap();
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_command_that_shapes_the_map_is_refused_on_a_map_that_it_cannot_shape() {
+    let setup = Setup::new(1, 2);
+    let rules = |game, recipe| Arc::new(Rulebook::builtin(game).unwrap().rules(recipe).unwrap());
+    let file = |recipe| setup.generate_map(&rules("tug", recipe)).unwrap().to_text();
+    let start = |game, recipe, text: &str| {
+        let map = Arc::new(Map::parse(text.as_bytes()).unwrap());
+        World::new(rules(game, recipe), map, &setup).map(drop).map_err(|error| error.to_string())
+    };
+    let (plain, mined) = (file(""), file("-nt-gm"));
+    assert_eq!(start("tug", "-rs", &plain), Ok(()));
+    assert!(start("tug", "-rs-nt", &plain).unwrap_err().contains("-nt shapes the map"));
+    assert_eq!(start("tug", "-gm-rs-nt", &mined), Ok(()));
+    assert!(start("tug", "-gm-ol", &mined).unwrap_err().contains("-ol shapes the map"));
+    assert_eq!(start("tug", "-nt-ol", &format!("recipe = 'OL -nt'\n{plain}")), Ok(()));
+
+    let bare = Map::filled(96, 96, crate::map::Terrain::Ground).to_text();
+    assert_eq!(start("skirmish", "-nc", &bare), Ok(()));
+    assert!(start("skirmish", "-sea", &bare).unwrap_err().contains("-sea shapes the map"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Every rule of the game, each shown in a running world.
 
+mod caps;
 mod combat;
 mod commands;
 mod construction;
@@ -12,6 +13,7 @@ mod nonsense;
 mod orders;
 mod production;
 mod rule_step;
+mod secrets;
 mod sight;
 mod teams;
 mod tug;
