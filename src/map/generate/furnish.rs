@@ -5,6 +5,7 @@
 
 use super::lanes::{self, Side};
 use super::placer::{Placer, Spot};
+use super::seat_in_ring;
 use super::survey::{self, Distances, STRAIGHT};
 use super::symmetry::Symmetry;
 use crate::error::{ErrorKind, Result};
@@ -45,8 +46,14 @@ pub(super) fn furnish(map: &Map, plan: &Plan, dice: &mut Dice, teams: &[u8]) -> 
         let is_taken = survey::joined(map, &open, homes[0]).iter().map(|joined| !joined).collect();
         let mut placer = Placer::new(&mut furnished, Symmetry::NONE, is_taken);
         result = match plan.style {
-            Style::Lanes => land.face_off(&mut placer, plan, [homes[0], homes[1]], teams),
-            _ => land.settle(&mut placer, plan, homes, &walks, teams),
+            Style::Lanes => {
+                let places = seat_in_ring(homes.len(), &[0, 1], dice);
+                land.face_off(&mut placer, plan, [0, 1].map(|team| homes[places[team]]), teams)
+            }
+            _ => {
+                let places = seat_in_ring(homes.len(), teams, dice);
+                land.settle(&mut placer, plan, homes, &walks, &places)
+            }
         }
         .map(|starts| Map { starts, ..furnished });
         if result.is_ok() {
@@ -86,13 +93,14 @@ impl Land<'_> {
         None
     }
 
+    /// `places` gives each seat's home, counted round the ring that the homes make.
     fn settle(
         &self,
         placer: &mut Placer,
         plan: &Plan,
         mut homes: Vec<Tile>,
         walks: &Distances,
-        teams: &[u8],
+        places: &[usize],
     ) -> Result<Vec<Start>> {
         let middle =
             homes.iter().fold(Vec2::ZERO, |sum, it| sum + it.centre() / homes.len() as i32);
@@ -133,8 +141,7 @@ impl Land<'_> {
                 )?;
             }
         }
-        let seated = super::seat_in_ring(&homes, teams).into_iter();
-        Ok(seated.map(|tile| Start { tile, team: None }).collect())
+        Ok(places.iter().map(|&place| Start { tile: homes[place], team: None }).collect())
     }
 
     /// Two territories, and the shortest way between them as a lane.

@@ -104,10 +104,12 @@ impl Map {
     }
 }
 
-/// Hands out places that lie in a ring so that allies are side by side, and returns each seat's.
-fn seat_in_ring<T: Copy>(ring: &[T], teams: &[u8]) -> Vec<T> {
-    let place = |seat: usize| {
+/// Each seat's place among `places` that lie in a ring. Allies are side by side, from a place that
+/// the dice draw: ties in walking and building favour some directions, so no seat keeps one.
+fn seat_in_ring(places: usize, teams: &[u8], dice: &mut Dice) -> Vec<usize> {
+    let first = dice.below(places as u32) as usize;
+    let rank = |seat: usize| {
         (0..teams.len()).filter(|&other| (teams[other], other) < (teams[seat], seat)).count()
     };
-    (0..teams.len()).map(|seat| ring[place(seat)]).collect()
+    (0..teams.len()).map(|seat| (first + rank(seat)) % places).collect()
 }

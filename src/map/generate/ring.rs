@@ -49,11 +49,9 @@ pub(super) fn generate(plan: &Plan, dice: &mut Dice, teams: &[u8]) -> Result<Map
     ]
     .map(|(site, name, at, radius)| (site, name, at.angle(), images(at), radius));
     let mut map = canvas.map;
-    // Ties in walking and gathering favour some directions a little, so no seat keeps one.
-    let first_place = dice.below(starts as u32) as usize;
+    let places = super::seat_in_ring(starts as usize, teams, dice);
     for (site, name, _, images, radius) in &sites {
-        let ring = [&images[first_place..], &images[..first_place]].concat();
-        for (number, tile) in (1..).zip(super::seat_in_ring(&ring, teams)) {
+        for (number, tile) in (1..).zip(places.iter().map(|&place| images[place])) {
             let area = Rect::around(tile, (radius * 3 / 2) | 1).clipped(map.area());
             map.regions.push(Region {
                 name: format!("{name} {number}"),
