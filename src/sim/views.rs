@@ -157,7 +157,11 @@ impl<'a> Unit<'a> {
         let units = &self.world.state.units;
         let fight = units.fight[self.slot];
         let targets = [fight.spell_target, fight.target, units.task[self.slot].target];
-        targets.into_iter().find(|&target| units.find(target).is_some()).unwrap_or_default()
+        let side = self.world.side_of(self.slot);
+        let is_there = |&target: &UnitId| {
+            units.find(target).is_some() || self.world.remembered(side, target).is_some()
+        };
+        targets.into_iter().find(is_there).unwrap_or_default()
     }
 
     /// Its production queue.
@@ -284,14 +288,13 @@ impl World {
 
     /// Other sides' buildings that are now under fog, as they were last seen.
     pub(crate) fn last_seen_buildings(&self, viewer: Viewer) -> impl Iterator<Item = &Memory> {
-        let memories = match viewer {
+        let team = match viewer {
             Viewer::All => None,
-            Viewer::Team(team) => self.state.memories.get(usize::from(team)),
+            Viewer::Team(team) => Some(team),
         };
-        let hidden = move |memory: &&Memory| {
-            !self.unit(memory.id).is_some_and(|building| building.is_seen_by(viewer))
-        };
-        memories.into_iter().flatten().filter(hidden)
+        team.into_iter().flat_map(move |team| {
+            self.memories_of(team).iter().filter(move |memory| self.is_under_fog(team, memory))
+        })
     }
 
     pub(crate) fn fog(&self, viewer: Viewer, tile: Tile) -> Fog {

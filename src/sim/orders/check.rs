@@ -5,7 +5,7 @@ use super::{Command, Order, Refusal};
 use crate::math::Vec2;
 use crate::owner::Owner;
 use crate::rules::{AbilityId, Aim, Kind, KindId, ResourceId};
-use crate::sim::state::{Job, Slot};
+use crate::sim::state::{Job, Memory, Seat, Slot};
 use crate::sim::{UnitId, World};
 
 /// The most tasks that wait behind a unit's current one.
@@ -22,7 +22,7 @@ impl World {
     /// Fills the empty `slots` with the units that will carry out a seat's order.
     pub(super) fn find_actors(&self, seat: u8, order: &Order, slots: &mut Vec<Slot>) -> Verdict {
         let own = self.seat(seat).ok_or(Refusal::SeatIsOut)?;
-        let commands = |(number, seat_state): (u8, &crate::sim::state::Seat)| {
+        let commands = |(number, seat_state): (u8, &Seat)| {
             seat_state.out_since.is_none() && self.may_command(seat, Owner::seat(number))
         };
         Refusal::SeatIsOut.unless((0..).zip(self.seats()).any(commands))?;
@@ -30,6 +30,10 @@ impl World {
         slots.extend(order.units.iter().filter_map(|&id| units.find(id)));
         Refusal::NotYours
             .unless(slots.iter().all(|&slot| self.may_command(seat, units.owner[slot])))?;
+        // A building under fog is somebody else's, whether or not it still stands.
+        let is_remembered = |&id: &UnitId| self.remembered(own.team, id).is_some();
+        let has_dead = slots.len() < order.units.len();
+        Refusal::NotYours.unless(!(has_dead && order.units.iter().any(is_remembered)))?;
         match order.command {
             Command::Give(to, resource, amount) => {
                 Refusal::SeatIsOut.unless(own.out_since.is_none())?;
@@ -103,7 +107,7 @@ impl World {
             }
             Command::Stop => Ok(()),
             Command::Attack(target) => self.check_attack(slot, kind, target),
-            Command::Gather(deposit) => self.check_gather(slot, deposit),
+            Command::Gather(deposit) => self.check_gather(slot, deposit).map(drop),
             Command::Build(building, _) => self.check_build(slot, building),
             Command::Repair(target) => self.check_repair(slot, kind, target),
             Command::Train(trainee) => self.check_job(slot, Job::Train(trainee)),
@@ -117,30 +121,33 @@ impl World {
     }
 
     /// A dead target and a hidden one get one answer, so that asking tells nothing through fog.
-    fn known_target(&self, slot: Slot, target: UnitId) -> Result<Slot, Refusal> {
-        let side = self.side_of(slot);
+    fn seen_target(&self, slot: Slot, target: UnitId) -> Result<Slot, Refusal> {
         let found = self.state.units.find(target);
-        found.filter(|&target| self.knows_of(side, target)).ok_or(Refusal::TargetUnseen)
+        found.filter(|&target| self.sees(self.side_of(slot), target)).ok_or(Refusal::TargetUnseen)
+    }
+
+    /// A target in sight, or a building as it was last seen.
+    fn known_target(&self, slot: Slot, target: UnitId) -> Result<Memory, Refusal> {
+        self.last_known(self.side_of(slot), target).ok_or(Refusal::TargetUnseen)
     }
 
     fn check_attack(&self, slot: Slot, kind: &Kind, target: UnitId) -> Verdict {
         Refusal::Unable.unless(kind.weapon.is_some())?;
         let target = self.known_target(slot, target)?;
-        let owners = &self.state.units.owner;
-        Refusal::TargetIsAlly.unless(self.hostile(owners[slot], owners[target]))?;
-        Refusal::WrongTarget.unless(self.profile(slot).can_hit(self.profile(target)))
+        Refusal::TargetIsAlly.unless(self.hostile(self.state.units.owner[slot], target.owner))?;
+        Refusal::WrongTarget.unless(self.profile(slot).can_hit(&self.profiles[target.kind.index()]))
     }
 
-    pub(in crate::sim) fn check_gather(&self, slot: Slot, deposit: UnitId) -> Verdict {
+    /// The deposit as the unit's side knows it, if the unit may gather there.
+    pub(in crate::sim) fn check_gather(&self, slot: Slot, id: UnitId) -> Result<Memory, Refusal> {
         let gathering = self.kind_of(slot).gathering.as_ref().ok_or(Refusal::Unable)?;
-        let deposit = self.known_target(slot, deposit)?;
-        let (resource, _) = self.kind_of(deposit).deposit.ok_or(Refusal::WrongTarget)?;
-        let units = &self.state.units;
-        Refusal::WrongTarget
-            .unless(gathering.resources.contains(&resource) && units.is_finished(deposit))?;
-        let holder = units.owner[deposit];
-        Refusal::NotYours
-            .unless(holder == Owner::NEUTRAL || self.is_seat_or_its_team(units.owner[slot], holder))
+        let (deposit, units) = (self.known_target(slot, id)?, &self.state.units);
+        let (resource, _) = self.rules.kind(deposit.kind).deposit.ok_or(Refusal::WrongTarget)?;
+        Refusal::WrongTarget.unless(gathering.resources.contains(&resource))?;
+        let is_own = self.is_seat_or_its_team(units.owner[slot], deposit.owner);
+        Refusal::NotYours.unless(is_own || deposit.owner == Owner::NEUTRAL)?;
+        Refusal::WrongTarget.unless(units.find(id).is_none_or(|row| units.is_finished(row)))?;
+        Ok(deposit)
     }
 
     pub(in crate::sim) fn check_build(&self, slot: Slot, building: KindId) -> Verdict {
@@ -150,7 +157,7 @@ impl World {
 
     fn check_repair(&self, slot: Slot, kind: &Kind, target: UnitId) -> Verdict {
         Refusal::Unable.unless(kind.repairs || !kind.builds.is_empty())?;
-        let target = self.known_target(slot, target)?;
+        let target = self.seen_target(slot, target)?;
         let units = &self.state.units;
         Refusal::TargetIsNotAlly.unless(self.allied(units.owner[slot], units.owner[target]))?;
         Refusal::WrongTarget.unless(self.kind_of(target).is_building())?;
@@ -163,7 +170,7 @@ impl World {
         let Aim::Unit { affects, filter } = self.rules.abilities[id.index()].aim else {
             return Ok(());
         };
-        let target = self.known_target(slot, target)?;
+        let target = self.seen_target(slot, target)?;
         let owners = &self.state.units.owner;
         if !self.affects(affects, owners[slot], owners[target]) {
             let allied = self.allied(owners[slot], owners[target]);
@@ -174,7 +181,7 @@ impl World {
 
     fn check_trade(&self, slot: Slot, kind: &Kind, market: UnitId) -> Verdict {
         Refusal::Unable.unless(kind.trade.is_some())?;
-        let market = self.known_target(slot, market)?;
+        let market = self.seen_target(slot, market)?;
         let units = &self.state.units;
         Refusal::TargetIsNotAlly.unless(self.allied(units.owner[slot], units.owner[market]))?;
         Refusal::WrongTarget.unless(self.serves_trader(market, slot))?;

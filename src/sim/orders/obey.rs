@@ -103,7 +103,9 @@ impl World {
             Command::Patrol(to) => Task::going(Verb::PATROL, to, spread),
             Command::Hold => Task::new(Verb::HOLD),
             Command::Attack(target) => Task::on(Verb::ATTACK, target),
-            Command::Gather(deposit) => self.gather_task(deposit.slot()),
+            Command::Gather(deposit) => {
+                self.check_gather(slot, deposit).map(|it| self.gather_task(&it)).unwrap_or_default()
+            }
             Command::Repair(target) => Task::on(Verb::REPAIR, target),
             Command::Trade(market) => {
                 let home = self.home_market(slot, market.slot());

@@ -90,7 +90,7 @@ pub(in crate::sim) struct Rally {
     pub deposit: UnitId,
 }
 
-/// Another side's building, as a team last saw it.
+/// A unit as a team last saw it. Only other sides' buildings are kept so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub(crate) struct Memory {
     pub id: UnitId,

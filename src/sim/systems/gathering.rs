@@ -4,8 +4,8 @@ use super::{percent_of, share_of};
 use crate::map::Domain;
 use crate::math::Fx;
 use crate::rules::ResourceId;
-use crate::sim::state::{Cargo, Phase, Route, Slot, Task, Verb};
-use crate::sim::{Refusal, UnitId, World};
+use crate::sim::state::{Cargo, Memory, Phase, Route, Slot, Task, Verb};
+use crate::sim::{Refusal, World};
 
 /// How far from a spent deposit its gatherers look for another.
 const NEXT_DEPOSIT_REACH: Fx = Fx::from_int(14);
@@ -13,9 +13,9 @@ const NEXT_DEPOSIT_REACH: Fx = Fx::from_int(14);
 const TRADE_UNIT: Fx = Fx::from_int(10);
 
 impl World {
-    pub(in crate::sim) fn gather_task(&self, deposit: Slot) -> Task {
-        let (id, point) = (self.state.units.id(deposit), self.state.units.position[deposit]);
-        let detail = self.kind_of(deposit).deposit.map_or(0, |(resource, _)| resource.0);
+    pub(in crate::sim) fn gather_task(&self, deposit: &Memory) -> Task {
+        let Memory { id, kind, position: point, .. } = *deposit;
+        let detail = self.rules.kind(kind).deposit.map_or(0, |(resource, _)| resource.0);
         Task { other: id, point, detail, ..Task::on(Verb::GATHER, id) }
     }
 
@@ -44,7 +44,7 @@ impl World {
             }
         } else {
             match self.next_deposit(slot, &task).filter(|_| !self.is_wanted_elsewhere(slot)) {
-                Some(deposit) => self.turn_round(slot, self.gather_task(deposit)),
+                Some(deposit) => self.turn_round(slot, self.gather_task(&deposit)),
                 None => self.finish_task(slot),
             }
         }
@@ -53,11 +53,6 @@ impl World {
     /// A queued order follows the load in hand, since a round never ends by itself.
     fn is_wanted_elsewhere(&self, slot: Slot) -> bool {
         self.state.agendas.get(&self.state.units.id(slot)).is_some_and(|tasks| !tasks.is_empty())
-    }
-
-    /// The unit, unless it is gone or about to go.
-    pub(super) fn standing(&self, unit: UnitId) -> Option<Slot> {
-        self.state.units.find(unit).filter(|&slot| self.state.units.health[slot] > 0)
     }
 
     fn turn_round(&mut self, slot: Slot, task: Task) {
@@ -92,17 +87,26 @@ impl World {
                 .contains(&ResourceId(units.cargo[gatherer].resource as u16))
     }
 
-    /// The task's own deposit or, when that is spent, the nearest like it.
-    fn next_deposit(&self, slot: Slot, task: &Task) -> Option<Slot> {
-        let units = &self.state.units;
-        let suits = |deposit: Slot| {
-            self.kind_of(deposit).deposit.is_some_and(|(resource, _)| resource.0 == task.detail)
-                && units.position[deposit].is_within(NEXT_DEPOSIT_REACH, task.point)
-                && self.check_gather(slot, units.id(deposit)).is_ok()
+    /// The task's own deposit or, when that is known to be spent, the nearest like it.
+    fn next_deposit(&self, slot: Slot, task: &Task) -> Option<Memory> {
+        let side = self.side_of(slot);
+        let suits = |deposit: &Memory| {
+            let resource = self.rules.kind(deposit.kind).deposit.map(|(resource, _)| resource);
+            resource == Some(ResourceId(task.detail))
+                && deposit.position.is_within(NEXT_DEPOSIT_REACH, task.point)
+                && self.check_gather(slot, deposit.id).is_ok()
         };
-        self.standing(task.other)
-            .filter(|&own| suits(own))
-            .or_else(|| self.nearest_landmark(task.point, suits))
+        self.last_known(side, task.other).filter(suits).or_else(|| {
+            let seen = self.nearest_landmark(task.point, |deposit| {
+                suits(&self.memory_of(deposit)) && self.sees(side, deposit)
+            });
+            let seen = seen.map(|deposit| self.memory_of(deposit));
+            let remembered = self.memories_of(side).iter().copied().filter(suits);
+            let remembered = remembered.filter(|memory| self.is_under_fog(side, memory));
+            remembered
+                .chain(seen)
+                .min_by_key(|it| ((it.position - task.point).length_squared(), it.id))
+        })
     }
 
     /// Ships trade only at markets that stand at or on the water.

@@ -10,7 +10,7 @@ use crate::math::{Angle, Rect, Tile, Vec2};
 use crate::owner::Owner;
 use crate::rules::{KindId, Stat};
 use crate::sim::state::{Cargo, Slot, Source, set_rows};
-use crate::sim::{EventKind, MAX_UNITS, World};
+use crate::sim::{EventKind, MAX_UNITS, UnitId, World};
 
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Birth {
@@ -112,6 +112,11 @@ impl World {
     pub(in crate::sim) fn building_sites(&self) -> BTreeSet<Rect> {
         let buildings = self.state.units.living().filter(|&slot| self.profile(slot).is_building());
         buildings.map(|slot| self.profile(slot).site(self.state.units.position[slot])).collect()
+    }
+
+    /// The unit, unless it is gone or about to go.
+    pub(super) fn standing(&self, unit: UnitId) -> Option<Slot> {
+        self.state.units.find(unit).filter(|&slot| self.state.units.health[slot] > 0)
     }
 
     /// The unit dies when the world next settles, and until then only finishes what it had begun.

@@ -219,13 +219,9 @@ impl World {
         );
         let Ok(trainee) = self.spawn(birth) else { return false };
         if let Some(Rally { point, deposit }) = rally {
-            let deposit = self
-                .state
-                .units
-                .find(deposit)
-                .filter(|_| self.check_gather(trainee, deposit).is_ok());
+            let deposit = self.check_gather(trainee, deposit);
             let walk = Task::going(Verb::MOVE, point, self.profile(trainee).radius * 6);
-            self.assign(trainee, deposit.map_or(walk, |deposit| self.gather_task(deposit)), false);
+            self.assign(trainee, deposit.map_or(walk, |deposit| self.gather_task(&deposit)), false);
         }
         true
     }

@@ -8,7 +8,7 @@ use crate::rules::Stat;
 use crate::sim::derived::MAX_SIGHT;
 use crate::sim::diplomacy::{NEUTRAL_SIDE, Side};
 use crate::sim::state::{Memory, Slot};
-use crate::sim::{Fog, World};
+use crate::sim::{Fog, UnitId, World};
 
 /// Ticks between refreshes.
 const PERIOD: u32 = 4;
@@ -137,11 +137,31 @@ impl World {
             || (self.profile(slot).is_building() && self.profile(slot).site(at).tiles().any(is_lit))
     }
 
-    /// Whether a side sees the unit, or remembers it.
-    pub(in crate::sim) fn knows_of(&self, side: Side, slot: Slot) -> bool {
-        let id = self.state.units.id(slot);
-        self.sees(side, slot)
-            || self.memories_of(side).binary_search_by_key(&id, |memory| memory.id).is_ok()
+    /// The unit, if it stands and the side sees it.
+    pub(in crate::sim) fn in_sight(&self, side: Side, unit: UnitId) -> Option<Slot> {
+        self.standing(unit).filter(|&slot| self.sees(side, slot))
+    }
+
+    /// Whether a memory is all that the side has to go by. The building may be long gone.
+    pub(in crate::sim) fn is_under_fog(&self, side: Side, memory: &Memory) -> bool {
+        let site = self.profiles[memory.kind.index()].site(memory.position);
+        match self.standing(memory.id) {
+            Some(slot) => !self.sees(side, slot),
+            None => site.tiles().all(|tile| self.fog_at(side, tile) != Fog::Visible),
+        }
+    }
+
+    /// A building that the side has seen and does not see now.
+    pub(in crate::sim) fn remembered(&self, side: Side, unit: UnitId) -> Option<&Memory> {
+        let memories = self.memories_of(side);
+        let place = memories.binary_search_by_key(&unit, |memory| memory.id).ok()?;
+        Some(&memories[place]).filter(|memory| self.is_under_fog(side, memory))
+    }
+
+    /// The unit as the side sees or remembers it. What goes by this tells nothing through fog.
+    pub(in crate::sim) fn last_known(&self, side: Side, unit: UnitId) -> Option<Memory> {
+        let seen = self.in_sight(side, unit).map(|slot| self.memory_of(slot));
+        seen.or_else(|| self.remembered(side, unit).copied())
     }
 
     /// A bit for each team that sees the unit.

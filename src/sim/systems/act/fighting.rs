@@ -63,8 +63,13 @@ impl Actor<'_> {
 
     /// Fights the task's target and no other.
     pub(super) fn hunt(&mut self, spare_swing: i32) -> Intent {
-        let target = self.known(self.task.target).filter(|&target| self.may_hit(target));
-        let Some(target) = target else { return self.done() };
+        let Some(target) = self.target_in_sight() else {
+            self.fight.break_off(self.profile.wind_up);
+            return self.go_and_look().unwrap_or_else(|| self.done());
+        };
+        if !self.may_hit(target) {
+            return self.done();
+        }
         self.fight.target = self.task.target;
         self.swing_at(target, spare_swing)
             .unwrap_or_else(|_| self.approach(target).unwrap_or_else(|| self.done()))

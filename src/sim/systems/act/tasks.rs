@@ -2,9 +2,9 @@
 
 use super::travel::Progress;
 use super::{Actor, Deeds, Intent};
-use crate::math::{Angle, Fx, Rect};
+use crate::math::{Angle, Fx, Rect, Vec2};
 use crate::rules::{AbilityId, Aim, Stat};
-use crate::sim::UnitId;
+use crate::sim::derived::Profile;
 use crate::sim::state::{Phase, Route, Slot, Verb};
 use crate::sim::systems::work_of;
 
@@ -102,8 +102,10 @@ impl Actor<'_> {
     /// Walks up to the task's target and asks for [`Deeds::WORK`] there, or when it is gone.
     fn work_on_target(&mut self, range: Fx) -> Intent {
         let Some(target) = self.world.state.units.find(self.task.target) else {
-            self.deeds |= Deeds::WORK;
-            return Intent::Rest;
+            return self.go_and_look().unwrap_or_else(|| {
+                self.deeds |= Deeds::WORK;
+                Intent::Rest
+            });
         };
         let (point, in_reach) = self.measure(target, range);
         if !in_reach {
@@ -130,8 +132,7 @@ impl Actor<'_> {
 
     fn go_to_site(&mut self) -> Intent {
         let building = &self.world.profiles[usize::from(self.task.detail)];
-        let (point, _) = building.outline(self.task.point, self.position);
-        if point.is_within(self.profile.arm_towards(building) + WORK_RANGE, self.position) {
+        if self.is_beside(building, self.task.point) {
             self.deeds |= Deeds::WORK;
             return Intent::Rest;
         }
@@ -151,7 +152,7 @@ impl Actor<'_> {
                 return self.head_for(self.task.point, goal).unwrap_or_else(|| self.done());
             }
             Aim::Unit { .. } => {
-                let Some(target) = self.known(self.task.target) else { return self.done() };
+                let Some(target) = self.target_in_sight() else { return self.done() };
                 let (point, in_range) = self.measure(target, range);
                 if !in_range {
                     return self.approach(target).unwrap_or_else(|| self.done());
@@ -181,8 +182,22 @@ impl Actor<'_> {
         Intent::Brace
     }
 
-    /// The unit, if it is alive and its side sees it or remembers it.
-    pub(super) fn known(&self, unit: UnitId) -> Option<Slot> {
-        self.world.state.units.find(unit).filter(|&slot| self.world.knows_of(self.side, slot))
+    pub(super) fn target_in_sight(&self) -> Option<Slot> {
+        self.world.in_sight(self.side, self.task.target)
+    }
+
+    /// Walks to where its side last saw the task's target; `None` if there is no more to find out.
+    pub(super) fn go_and_look(&mut self) -> Option<Intent> {
+        let memory = self.world.remembered(self.side, self.task.target)?;
+        let building = &self.world.profiles[memory.kind.index()];
+        if self.is_beside(building, memory.position) {
+            return None;
+        }
+        self.walk_up_to(building, memory.position)
+    }
+
+    fn is_beside(&self, building: &Profile, at: Vec2) -> bool {
+        let (point, _) = building.outline(at, self.position);
+        point.is_within(self.profile.arm_towards(building) + WORK_RANGE, self.position)
     }
 }
