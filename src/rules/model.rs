@@ -53,7 +53,7 @@ pub(crate) struct Play {
     pub rule_step: bool,
     /// The most supply that a seat can have, whatever it builds.
     pub supply_cap: i32,
-    /// The most living units that spawners keep up for a team, by its number of seats less one.
+    /// The most living troops that a team can have, by its number of seats less one.
     pub troop_cap: [u32; MAX_PLAYERS],
     /// Ticks between payments of income.
     pub income_every: u32,

@@ -151,7 +151,7 @@ fn seat_players(rules: &Rules, map: &Map, setup: &Setup) -> Result<Vec<Seat>> {
             });
             for &upgrade in &loadout.upgrades {
                 let level = seat.upgrades.entry(upgrade).or_default();
-                *level = level.saturating_add(1);
+                *level = level.saturating_add(1).min(rules.upgrades[upgrade.index()].levels);
             }
         }
         seat

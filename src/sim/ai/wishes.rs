@@ -102,8 +102,7 @@ impl Mind<'_> {
     }
 
     fn is_at_troop_cap(&self) -> bool {
-        let seats = self.world.seats().iter().filter(|seat| seat.team == self.seat.team).count();
-        self.world.census.troops(self.seat.team) * 10 >= self.rules.play.troop_cap[seats - 1] * 9
+        self.world.census.troops(self.seat.team) * 10 >= self.world.troop_cap(self.seat.team) * 9
     }
 
     /// Income that pays for itself soon enough, or else trade.

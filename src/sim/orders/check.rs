@@ -1,7 +1,7 @@
 //! Whether an order may be carried out, and by which of its units. The dry run and the real thing
 //! share this code, so they cannot disagree.
 
-use super::{Command, Order, Refusal};
+use super::{Command, Order, Refusal, Verdict};
 use crate::math::Vec2;
 use crate::owner::Owner;
 use crate::rules::{AbilityId, Aim, Kind, KindId, ResourceId};
@@ -10,8 +10,6 @@ use crate::sim::{UnitId, World};
 
 /// The most tasks that wait behind a unit's current one.
 const MAX_QUEUED_TASKS: usize = 64;
-
-pub(super) type Verdict = Result<(), Refusal>;
 
 impl World {
     /// A dry run: why the order would be refused if it ran now.

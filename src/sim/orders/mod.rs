@@ -7,3 +7,4 @@ mod refusal;
 
 pub use order::{Command, Order};
 pub use refusal::Refusal;
+pub(super) use refusal::Verdict;

@@ -1,7 +1,6 @@
 //! Queuing what players send, and turning orders into the units' tasks.
 
-use super::check::Verdict;
-use super::{Command, Order, Refusal};
+use super::{Command, Order, Refusal, Verdict};
 use crate::error::Result;
 use crate::math::{Fx, Rect};
 use crate::owner::Owner;

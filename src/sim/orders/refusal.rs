@@ -58,9 +58,11 @@ pub enum Refusal {
     Forbidden = 24,
 }
 
+pub(in crate::sim) type Verdict = Result<(), Refusal>;
+
 impl Refusal {
     /// Refuses for this reason unless `fine`.
-    pub(in crate::sim) fn unless(self, fine: bool) -> Result<(), Self> {
+    pub(in crate::sim) fn unless(self, fine: bool) -> Verdict {
         if fine { Ok(()) } else { Err(self) }
     }
 }

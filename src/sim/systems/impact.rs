@@ -87,10 +87,8 @@ impl World {
         let patron = if belongs == Belongs::Neutral { owner } else { maker.patron };
         for index in 0..count {
             let at = at + spiral(index, self.rules.kind(kind).radius);
-            let Ok(slot) = self.spawn(Birth { patron, maker, ..Birth::new(kind, owner, at) })
-            else {
-                return;
-            };
+            let birth = Birth { patron, maker, ..Birth::new(kind, owner, at) };
+            let Some(slot) = self.spawn_if_room(birth) else { return };
             if owner.as_team().is_some() {
                 self.send_down_a_lane(slot);
             }

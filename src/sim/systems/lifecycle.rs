@@ -88,6 +88,11 @@ impl World {
         Ok(slot)
     }
 
+    /// For what nobody has ordered: `None` at a cap, or where there is no ground for it.
+    pub(super) fn spawn_if_room(&mut self, birth: Birth) -> Option<Slot> {
+        self.has_room_for(birth.owner, birth.kind).then(|| self.spawn(birth).ok())?
+    }
+
     /// Starts the lifetime and fills the deposit of a unit's kind.
     pub(super) fn endow(&mut self, slot: Slot) {
         let (kind, units) = (self.rules.kind(self.state.units.kind[slot]), &mut self.state.units);

@@ -2,6 +2,7 @@
 //! others run in id order and change the world.
 
 mod act;
+mod allowance;
 mod casting;
 mod changes;
 mod combat;
@@ -16,6 +17,7 @@ mod lifecycle;
 mod production;
 mod routing;
 mod schedule;
+mod spawners;
 mod victory;
 mod vision;
 

@@ -1,18 +1,13 @@
-//! Queues of training, research and upgrades, and spawners.
+//! Queues of training, research and upgrades.
 
-use smallvec::SmallVec;
-
-use super::impact::spiral;
 use super::{Birth, work_of};
 use crate::math::{Fx, Vec2};
-use crate::owner::Owner;
-use crate::rules::{Amounts, Kind, KindId, Requirement, Rules, Stat, UpgradeId};
+use crate::rules::{Amounts, Kind, KindId, Rules, Stat, UpgradeId};
+use crate::sim::orders::Verdict;
 use crate::sim::state::{Job, Rally, Slot, Task, Verb};
 use crate::sim::{EventKind, Refusal, UnitId, World};
 
 const MAX_JOBS: usize = 16;
-
-type Verdict = Result<(), Refusal>;
 
 impl Job {
     pub(in crate::sim) fn price(self, rules: &Rules) -> Amounts {
@@ -50,71 +45,6 @@ impl World {
         let level =
             self.seat_of(self.state.units.owner[slot]).map_or(0, |seat| seat.level(upgrade));
         Job::Research(upgrade, level.saturating_add(1))
-    }
-
-    /// A kind and all that it can grow into, by upgrades or by levels.
-    fn family(&self, kind: KindId) -> SmallVec<[KindId; 16]> {
-        let mut family = SmallVec::from_elem(kind, 1);
-        let mut visited = 0;
-        while let Some(kind) = family.get(visited).map(|&kind| self.rules.kind(kind)) {
-            for heir in kind.upgrades_to.iter().copied().chain(kind.level_up.map(|(_, next)| next))
-            {
-                if !family.contains(&heir) {
-                    family.push(heir);
-                }
-            }
-            visited += 1;
-        }
-        family
-    }
-
-    /// Whether one more of this kind is within its limit, given the kind that it `replaces`.
-    fn is_within_limit(&self, owner: Owner, id: KindId, replaces: Option<KindId>) -> bool {
-        let Some(limit) = self.rules.kind(id).limit else { return true };
-        let (family, units) = (self.family(id), &self.state.units);
-        let count: u32 = family.iter().map(|&kind| self.census.of(owner).committed(kind)).sum();
-        // One that is being upgraded is in that count as both kinds.
-        let doubles = self.state.workshops.iter().filter(|(unit, workshop)| {
-            units.owner[unit.slot()] == owner
-                && family.contains(&units.kind[unit.slot()])
-                && matches!(workshop.jobs.last(), Some(Job::Become(next)) if family.contains(next))
-        });
-        replaces.is_some_and(|kind| family.contains(&kind))
-            || count - (doubles.count() as u32) < limit
-    }
-
-    pub(in crate::sim) fn check_requirements(
-        &self,
-        owner: Owner,
-        requirements: &[Requirement],
-    ) -> Verdict {
-        let is_met = |requirement: &Requirement| match *requirement {
-            Requirement::Kind(kind) => {
-                self.family(kind).iter().any(|&kind| self.census.of(owner).finished(kind) > 0)
-            }
-            Requirement::Upgrade(upgrade) => {
-                self.seat_of(owner).is_some_and(|seat| seat.level(upgrade) > 0)
-            }
-        };
-        Refusal::MissingRequirement.unless(requirements.iter().all(is_met))
-    }
-
-    /// Whether the owner may have one of this kind now: one more, or in place of the kind that an
-    /// upgrade `replaces`.
-    pub(in crate::sim) fn check_purchase(
-        &self,
-        owner: Owner,
-        id: KindId,
-        replaces: Option<KindId>,
-    ) -> Verdict {
-        let (kind, held) = (self.rules.kind(id), self.census.of(owner));
-        self.check_requirements(owner, &kind.requires)?;
-        Refusal::LimitReached.unless(self.is_within_limit(owner, id, replaces))?;
-        self.check_funds(owner, &kind.cost)?;
-        let room =
-            held.supply_given.min(self.rules.play.supply_cap).saturating_sub(held.supply_used);
-        let freed = replaces.map_or(0, |kind| self.rules.kind(kind).supply_used);
-        Refusal::NoSupply.unless(kind.supply_used - freed <= room.max(0))
     }
 
     pub(in crate::sim) fn check_job(&self, slot: Slot, job: Job) -> Verdict {
@@ -227,48 +157,12 @@ impl World {
     }
 
     /// On the maker's side that faces `towards`.
-    fn birth_beside(&self, slot: Slot, kind: KindId, towards: Vec2) -> Birth {
+    pub(super) fn birth_beside(&self, slot: Slot, kind: KindId, towards: Vec2) -> Birth {
         let (maker, centre) = (self.state.units.source(slot), self.state.units.position[slot]);
         let facing = (towards - centre).angle();
         let way = facing.direction();
         let gap = self.profile(slot).radius + self.rules.kind(kind).radius + Fx::ratio(1, 8);
         let at = centre + way * (gap / way.x.abs().max(way.y.abs()));
         Birth { facing, maker, patron: maker.patron, ..Birth::new(kind, maker.owner, at) }
-    }
-
-    /// One tick of a spawner's work. At the troop cap it misses its turn: if it waited for room,
-    /// the oldest spawners would take it all.
-    pub(super) fn muster(&mut self, slot: Slot) {
-        let Some(spawner) =
-            self.kind_of(slot).spawner.clone().filter(|_| !self.sheets.of(slot).stunned)
-        else {
-            return;
-        };
-        let needed = work_of(spawner.every);
-        let work = self.state.units.muster[slot].saturating_add(self.stat(slot, Stat::WorkRate));
-        self.state.units.muster[slot] = work % needed;
-        if work < needed {
-            return;
-        }
-        let side = self.side_of(slot);
-        let seats = self.seats().iter().filter(|seat| seat.team == side).count();
-        let room = self.rules.play.troop_cap[seats.saturating_sub(1)]
-            .saturating_sub(self.census.troops(side));
-        if room == 0 {
-            return;
-        }
-        let (owner, at) = (self.state.units.owner[slot], self.state.units.position[slot]);
-        let march = self.nearest_march(owner, at);
-        let birth = self.birth_beside(
-            slot,
-            spawner.kind,
-            march.map_or(self.map.area().centre(), |march| march.point),
-        );
-        let owner = if spawner.for_team { self.team_of(owner) } else { owner };
-        for index in 0..spawner.count.min(room) {
-            let at = birth.at + spiral(index, self.rules.kind(spawner.kind).radius);
-            let Ok(troop) = self.spawn(Birth { owner, at, ..birth }) else { return };
-            self.assign(troop, march.unwrap_or_default(), false);
-        }
     }
 }
