@@ -11,6 +11,7 @@ const DECODE_LIMIT: usize = 96 << 20;
 #[derive(Encode, Decode)]
 struct Stored {
     name: String,
+    recipe: String,
     width: i32,
     height: i32,
     terrain: Runs,
@@ -51,6 +52,7 @@ impl Map {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let stored = Stored {
             name: self.name.clone(),
+            recipe: self.recipe.clone(),
             width: self.width,
             height: self.height,
             terrain: Runs::of(&self.terrain, |terrain| terrain as u8),
@@ -68,13 +70,25 @@ impl Map {
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let stored: Stored = codec::decode::<_, DECODE_LIMIT>(FORMAT.open(bytes)?.1)?;
-        let Stored { name, width, height, starts, things, lanes, regions, waves, .. } = stored;
+        let Stored { name, recipe, width, height, starts, things, lanes, regions, waves, .. } =
+            stored;
         check_sides(width.into(), height.into())?;
         let count = (width * height) as usize;
         let terrain = stored.terrain.expand(count, |code| Terrain::from_code(code.into()))?;
         let heights = stored.heights.expand(count, Some)?;
-        let map =
-            Self { name, width, height, terrain, heights, starts, things, lanes, regions, waves };
+        let map = Self {
+            name,
+            recipe,
+            width,
+            height,
+            terrain,
+            heights,
+            starts,
+            things,
+            lanes,
+            regions,
+            waves,
+        };
         map.validate()?;
         Ok(map)
     }

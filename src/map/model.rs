@@ -9,6 +9,8 @@ use crate::owner::{MAX_PLAYERS, Owner};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Map {
     pub(crate) name: String,
+    /// The codes of the map-shaping commands that it suits, as in `-nt-gm`.
+    pub(crate) recipe: String,
     pub(crate) width: i32,
     pub(crate) height: i32,
     /// Row by row.
@@ -114,6 +116,7 @@ impl Map {
         let tiles = (width * height) as usize;
         Self {
             name: String::new(),
+            recipe: String::new(),
             width,
             height,
             terrain: vec![terrain; tiles],

@@ -1,6 +1,8 @@
 //! What a game asks of the map generator: the `[map]` table of its rules.
 
+use super::Map;
 use crate::codec::{Decode, Encode};
+use crate::error::{Result, ensure};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Plan {
@@ -10,6 +12,36 @@ pub(crate) struct Plan {
     /// How many lanes the `Lanes` style lays.
     pub lanes: i32,
     pub scatters: Vec<Scatter>,
+    /// The recipe's commands that change only the scatters, as in `-nt-gm`.
+    pub scatter_commands: String,
+    /// Those that change any of the rest.
+    pub ground_commands: String,
+}
+
+impl Plan {
+    /// What a map that is made from this plan gives as its `recipe`.
+    pub(super) fn recipe(&self) -> String {
+        [&*self.ground_commands, &self.scatter_commands].concat()
+    }
+
+    /// Refuses a map on which one of the recipe's commands would silently do nothing.
+    pub fn check_commands(&self, map: &Map) -> Result<()> {
+        // Bare terrain has yet to get its things.
+        let scatters = if map.starts.is_empty() { "" } else { &self.scatter_commands };
+        for code in codes(&self.ground_commands).chain(codes(scatters)) {
+            ensure!(
+                codes(&map.recipe).any(|suited| suited == code),
+                InvalidMap,
+                "-{code} shapes the map, and this map was not made with it: generate a map under \
+                 the recipe, or list -{code} in the map file's `recipe`"
+            );
+        }
+        Ok(())
+    }
+}
+
+fn codes(recipe: &str) -> impl Iterator<Item = &str> {
+    recipe.split('-').filter(|code| !code.is_empty())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]

@@ -110,6 +110,7 @@ impl Map {
         };
         let lines = [
             ("name", self.name.clone()),
+            ("recipe", self.recipe.clone()),
             ("size", format!("{} by {}", self.width, self.height)),
             ("seats", format!("up to {}", self.seat_cap())),
             ("tiles", list(Terrain::ALL.into_iter().filter_map(share).collect())),

@@ -65,7 +65,7 @@ fn the_manuals_example_is_a_map() {
 
 #[test]
 fn a_map_survives_its_text_and_its_bytes() {
-    let map = Map { name: "\"Ford's\" \\ é".into(), ..parse(FORD) };
+    let map = Map { name: "\"Ford's\" \\ é".into(), recipe: "-nt".into(), ..parse(FORD) };
     assert_eq!(parse(&map.to_text()), map);
     assert_eq!(Map::from_bytes(&map.to_bytes()).unwrap(), map);
     let plain = Map::filled(700, 3, Terrain::Road);
@@ -120,6 +120,7 @@ fn a_fault_in_a_map_file_is_named() {
     for (right, wrong, cause) in [
         ("version = 2", "", "missing field `version`"),
         ("version = 2", "version = 3\nweather = 1", "has version 3"),
+        ("name = \"Ford\"", "recipe = '-nt,-gm'", "codes such as -nt-gm"),
         ("starts", "strats", "line 3: unknown field `strats`"),
         ("==,===", "==,==", "line 10: this row has 5 tiles"),
         (".#~...", ".#~.?.", "line 11: '?' at x = 4"),

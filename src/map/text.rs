@@ -34,6 +34,8 @@ struct MapTable {
     version: Spanned<i64>,
     #[serde(default)]
     name: String,
+    #[serde(default)]
+    recipe: String,
     terrain: Spanned<String>,
     heights: Option<Spanned<String>>,
     #[serde(default)]
@@ -168,6 +170,7 @@ impl Reader<'_> {
         let height = terrain.len() / width;
         let mut map = Map::filled(width as i32, height as i32, Terrain::Ground);
         (map.name, map.terrain) = (table.name, terrain);
+        map.recipe = table.recipe.split_whitespace().collect::<String>().to_ascii_lowercase();
         if let Some(drawing) = &table.heights {
             let level = |symbol: char| Some(symbol.to_digit(u32::from(MAX_HEIGHT) + 1)? as u8);
             let (across, heights) = self.grid(drawing, "a height: use 0 to 9 or a to z", level)?;
@@ -265,6 +268,9 @@ impl Map {
         let quoted = |text: &str| Value::from(text).to_string();
         let pair = |tile: Tile| format!("[{}, {}]", tile.x, tile.y);
         let mut text = format!("version = {VERSION}\nname = {}\n", quoted(&self.name));
+        if !self.recipe.is_empty() {
+            text += &format!("recipe = {}\n", quoted(&self.recipe));
+        }
         text += &list("starts", &self.starts, |Start { tile, team }| match team {
             Some(team) => format!("at = {}, team = {}", pair(*tile), team + 1),
             None => format!("at = {}", pair(*tile)),

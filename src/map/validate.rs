@@ -14,6 +14,7 @@ pub(crate) const MAX_HEIGHT: u8 = 35;
 /// For lanes, for regions, for waves, and for the points of one lane.
 pub(crate) const MAX_LIST: usize = 1024;
 const MAX_NAME_BYTES: usize = 64;
+const MAX_RECIPE_BYTES: usize = 4096;
 
 /// To be called before anything of that size is allocated.
 pub(crate) fn check_sides(width: i64, height: i64) -> Result<()> {
@@ -56,6 +57,16 @@ fn check_new_name(name: &str, taken: &mut BTreeSet<String>) -> Result<()> {
     Ok(())
 }
 
+fn check_recipe(recipe: &str) -> Result<()> {
+    let is_allowed = |byte| matches!(byte, b'-' | b'a'..=b'z' | b'0'..=b'9');
+    ensure!(
+        recipe.len() <= MAX_RECIPE_BYTES && recipe.bytes().all(is_allowed),
+        InvalidMap,
+        "the recipe must be codes such as -nt-gm, in at most {MAX_RECIPE_BYTES} bytes"
+    );
+    Ok(())
+}
+
 fn check_owner(owner: Owner) -> Result<()> {
     ensure!(owner.is_valid(), InvalidMap, "owner {} is no seat or team", owner.code());
     Ok(())
@@ -67,6 +78,7 @@ impl Map {
         if !self.name.is_empty() {
             check_name(&self.name)?;
         }
+        check_recipe(&self.recipe)?;
         self.check_grids()?;
         let (mut starts, mut lanes, mut regions) = Default::default();
         check_each(&self.starts, "start", MAX_PLAYERS, |it| self.check_start(it, &mut starts))?;

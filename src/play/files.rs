@@ -133,6 +133,7 @@ impl Files {
     /// A recipe's canonical code, and what it allows on this room's map.
     pub fn terms(&self, recipe: &str) -> Result<(String, Terms)> {
         let rules = self.cook(recipe)?;
+        self.map.iter().try_for_each(|map| rules.map.check_commands(map))?;
         let play = &rules.play;
         let terms = Terms {
             min_seats: play.min_seats,

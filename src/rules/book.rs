@@ -122,8 +122,7 @@ impl Rulebook {
         let recipe = Recipe::parse(code, commands, &plain.play)?;
         let mut rules =
             if recipe.commands.is_empty() { plain.clone() } else { self.patched(&recipe)? };
-        recipe.set_mode(&mut rules.play);
-        rules.recipe = recipe.to_string();
+        recipe.note_in(&mut rules);
         Ok((recipe, rules))
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::file::{Fields, Node, Operation, Problem, Reader, quoted, suggestion};
-use super::{FactionMode, Play, limits};
+use super::{FactionMode, Play, Rules, limits};
 use crate::error::{Error, ErrorKind, Result};
 
 const MODES: [(&str, FactionMode); 4] = [
@@ -174,9 +174,23 @@ impl<'a> Recipe<'a> {
         })
     }
 
-    pub(super) fn set_mode(&self, play: &mut Play) {
+    /// Puts into patched rules what no patch does: the mode, the series and the codes.
+    pub(super) fn note_in(&self, rules: &mut Rules) {
+        let Rules { recipe, play, map, .. } = rules;
+        *recipe = self.to_string();
         play.faction_mode = self.mode.unwrap_or(play.faction_mode);
         play.best_of = self.best_of.unwrap_or(play.best_of);
+        for command in &self.commands {
+            let on_map = || command.patches.iter().filter_map(|(_, patch)| patch.get("map"));
+            let is_for_scatters = |patch: &Node| {
+                patch.entries().is_some_and(|keys| keys.keys().all(|key| &**key == "scatter"))
+            };
+            if !on_map().all(is_for_scatters) {
+                map.ground_commands += &command.code;
+            } else if on_map().next().is_some() {
+                map.scatter_commands += &command.code;
+            }
+        }
     }
 }
 

@@ -41,7 +41,7 @@ record!(Effect { name ticks stacks modifiers stuns damage_per_second });
 record!(Aura { radius affects filter effect });
 record!(Ability { name aim range wind_up cooldown mana cost uses requires automatic impacts });
 record!(Timer { name start every on_behalf_of place impacts });
-record!(Plan { style size lanes scatters });
+record!(Plan { style size lanes scatters scatter_commands ground_commands });
 record!(Scatter { kind footprint site count distance });
 record!(AiRules { tunings });
 record!(Tuning {

@@ -18,6 +18,7 @@ impl World {
     /// The world at tick 0. A map that is only terrain gets its starts and resources from the seed.
     /// Under rules that have a rule step, the step is open afterwards.
     pub fn new(rules: Arc<Rules>, map: Arc<Map>, setup: &Setup) -> Result<Self> {
+        rules.map.check_commands(&map)?;
         let map =
             if map.starts.is_empty() { Arc::new(setup.furnish_map(&rules, &map)?) } else { map };
         let mut state = State::default();

@@ -62,7 +62,7 @@ impl Setup {
 
     /// Gives a map that is only terrain its starts and resources; any other is returned as it is.
     pub(crate) fn furnish_map(&self, rules: &Rules, map: &Map) -> Result<Map> {
-        map.clone().furnished(&rules.map, self.seed, &self.teams(rules)?)
+        map.furnished(&rules.map, self.seed, &self.teams(rules)?)
     }
 
     /// The map to play on: the one given, furnished if need be, or else a generated one.

@@ -85,7 +85,7 @@ impl Map {
             Style::Water => ("water", ring::generate(plan, dice, teams)?),
             Style::Lanes => ("lanes", lanes::generate(plan, dice, teams)?),
         };
-        map.name = format!("{style} {seed}");
+        (map.name, map.recipe) = (format!("{style} {seed}"), plan.recipe());
         map.validate()?;
         Ok(map)
     }
@@ -93,10 +93,12 @@ impl Map {
     /// This map, ready for seats on these teams. One without starts gets them, and the plan's
     /// things, by the seed; one with starts is only checked.
     pub(crate) fn furnished(&self, plan: &Plan, seed: u64, teams: &[u8]) -> Result<Self> {
+        plan.check_commands(self)?;
         let mut map = self.clone();
         if map.starts.is_empty() {
             plan.check(teams)?;
             map = furnish::furnish(self, plan, &mut Dice::new(seed, "map"), teams)?;
+            map.recipe = plan.recipe();
             map.validate()?;
         }
         map.seat_starts(teams)?;

@@ -26,7 +26,8 @@ fn plan(style: Style, size: i32) -> Plan {
             scatter("wolf", 0, Site::Camp, 3, 2),
         ],
     };
-    Plan { style, size, lanes: 3, scatters }
+    let (scatter_commands, ground_commands) = Default::default();
+    Plan { style, size, lanes: 3, scatters, scatter_commands, ground_commands }
 }
 
 fn footprint(plan: &Plan, kind: &str) -> i32 {

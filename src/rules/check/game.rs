@@ -10,7 +10,9 @@ use crate::rules::{DamageType, Loadout, MAX_RESOURCES, Play, recipe};
 pub(super) fn check(at: &Spot) -> Checked {
     let rules = at.rules;
     at.key("name").name(&rules.name)?;
-    at.key("recipe").require(recipe::could_be_code(&rules.recipe), "is not a recipe's code")?;
+    for code in [&rules.recipe, &rules.map.scatter_commands, &rules.map.ground_commands] {
+        at.key("recipe").require(recipe::could_be_code(code), "is not a recipe's code")?;
+    }
     at.key("tick").within(rules.tick_ms.into(), 10..=250, Measure::Milliseconds)?;
     for (key, names, most) in [
         ("resources", &rules.resources, MAX_RESOURCES),

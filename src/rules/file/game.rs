@@ -170,6 +170,8 @@ fn plan(fields: &Fields, kinds: &[Kind]) -> Plan {
         size: fields.whole("size").unwrap_or(0),
         lanes: fields.whole("lanes").unwrap_or(3),
         scatters: fields.entries("scatter").filter_map(scatter).collect(),
+        scatter_commands: String::new(),
+        ground_commands: String::new(),
     }
 }
 

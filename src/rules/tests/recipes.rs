@@ -112,7 +112,11 @@ fn tug_has_48_commands_and_at_most_half_only_change_numbers() {
 fn any_two_commands_both_take_effect_or_are_said_to_conflict() {
     for book in [tug(), Rulebook::builtin("skirmish").unwrap()] {
         let substance = |code: &str| {
-            book.rules(code).map(|rules| crate::rules::Rules { recipe: String::new(), ..rules })
+            book.rules(code).map(|mut rules| {
+                (rules.recipe, rules.map.scatter_commands, rules.map.ground_commands) =
+                    Default::default();
+                rules
+            })
         };
         let codes: Vec<_> = book.commands().iter().map(|command| command.code()).collect();
         let alone: Vec<_> = codes.iter().map(|code| substance(code).unwrap()).collect();
