@@ -56,10 +56,10 @@ fn generated_maps(sources: &[Sources]) -> Result<u64> {
     for (scenario, sources) in SCENARIOS.iter().zip(sources) {
         let (rules, setup) = (scenario.rules(sources)?, scenario.setup());
         let map = setup.generate_map(&rules)?;
-        hash = codec::chain(hash, &map.to_bytes());
+        hash = codec::chain(hash, &map.to_body());
         let (starts, things, lanes, regions) = Default::default();
         let bare = Map { starts, things, lanes, regions, ..map };
-        hash = codec::chain(hash, &setup.furnish_map(&rules, &bare)?.to_bytes());
+        hash = codec::chain(hash, &setup.furnish_map(&rules, &bare)?.to_body());
     }
     Ok(hash)
 }

@@ -12,6 +12,9 @@ use crate::sim::{Command, Control, Order, SeatChange, Unit, UnitId, Viewer, Worl
 
 /// The rule step keeps this many units alive.
 const CROWD: usize = 1500;
+/// How many of these it draws from: fixed, so that a new one changes no roll.
+const STATS: usize = 16;
+const TERRAINS: usize = 5;
 /// The last person's seat changes hands at these ticks.
 const SEAT_CHANGES: [(u32, SeatChange); 4] = [
     (900, SeatChange::LentToAi),
@@ -136,13 +139,14 @@ fn meddle(world: &mut World, dice: &mut Dice, unit: UnitId, at: Vec2) -> Result<
         3 => step.place(unit, at),
         4 => step.order(&Order::new(Command::AttackMove(at), [unit])),
         5 => {
-            let stat = any(dice, &Stat::ALL).unwrap_or(Stat::Armour);
+            let stat = any(dice, &Stat::ALL[..STATS]).unwrap_or(Stat::Armour);
             step.modify(unit, Modifier { stat, add: 1, percent: amount - 20 }, Some(200))
         }
         6 => step.apply_effect(unit, EffectId(dice.below(rules.effects.len() as u32) as u16), unit),
         7 => step.change_kind(unit, KindId(dice.below(rules.kinds.len() as u32) as u16)),
         8 => step.change_owner(unit, Owner::seat(seat)),
-        9 => step.change_tile(at.tile(), any(dice, &Terrain::ALL).unwrap_or(Terrain::Wall)),
+        9 => step
+            .change_tile(at.tile(), any(dice, &Terrain::ALL[..TERRAINS]).unwrap_or(Terrain::Wall)),
         10 => step.grant(seat, ResourceId(0), amount),
         11 => step.set_game_slot(unit, 0, amount),
         _ => step.set_game_blob(&[seat, customs]),

@@ -1,14 +1,13 @@
 //! The binary form of a map, which snapshots, replays and the wire embed.
 
 use super::{Lane, Map, Region, Start, Terrain, Thing, Wave, check_sides};
-use crate::codec::{self, Decode, Encode, Format};
+use crate::codec::{self, Decode, Encode, Format, record};
 use crate::error::{ErrorKind, Result, ensure};
 
 const FORMAT: Format = Format { name: "map", magic: *b"IMAP", version: 1 };
 /// Above what the largest valid map claims.
 const DECODE_LIMIT: usize = 96 << 20;
 
-#[derive(Encode, Decode)]
 struct Stored {
     name: String,
     recipe: String,
@@ -22,6 +21,7 @@ struct Stored {
     regions: Vec<Region>,
     waves: Vec<Wave>,
 }
+record!(Stored { name recipe width height terrain heights starts things lanes regions waves });
 
 /// Pairs of a value and how many tiles in a row have it. A general compressor's output can
 /// differ between platforms, and a snapshot's bytes must not.
@@ -50,7 +50,16 @@ impl Runs {
 
 impl Map {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let stored = Stored {
+        [FORMAT.header(), self.to_body()].concat()
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_body(FORMAT.open(bytes)?.1)
+    }
+
+    /// Without the header, whose version must not reach a world's hash.
+    pub(crate) fn to_body(&self) -> Vec<u8> {
+        codec::encode(&Stored {
             name: self.name.clone(),
             recipe: self.recipe.clone(),
             width: self.width,
@@ -62,14 +71,11 @@ impl Map {
             lanes: self.lanes.clone(),
             regions: self.regions.clone(),
             waves: self.waves.clone(),
-        };
-        let mut bytes = FORMAT.header();
-        codec::encode_into(&stored, &mut bytes);
-        bytes
+        })
     }
 
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let stored: Stored = codec::decode::<_, DECODE_LIMIT>(FORMAT.open(bytes)?.1)?;
+    pub(crate) fn from_body(body: &[u8]) -> Result<Self> {
+        let stored: Stored = codec::decode::<_, DECODE_LIMIT>(body)?;
         let Stored { name, recipe, width, height, starts, things, lanes, regions, waves, .. } =
             stored;
         check_sides(width.into(), height.into())?;

@@ -1,6 +1,6 @@
 //! What a map holds.
 
-use crate::codec::{Decode, Encode};
+use crate::codec::{Decode, Encode, record};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::math::{Rect, Tile};
 use crate::owner::{MAX_PLAYERS, Owner};
@@ -46,15 +46,16 @@ pub(crate) enum Domain {
 }
 
 /// Where a seat begins. Seats, in order, take their team's first free start, or else anyone's.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Start {
     pub tile: Tile,
     /// The only team that may start here, if any.
     pub team: Option<u8>,
 }
+record!(Start { tile team });
 
 /// A unit or building that is there at tick 0, unless its owner is not in the match.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Thing {
     /// The name of a kind in the rules.
     pub kind: String,
@@ -62,25 +63,28 @@ pub(crate) struct Thing {
     /// A building covers `Rect::around(tile, footprint)`.
     pub tile: Tile,
 }
+record!(Thing { kind owner tile });
 
 /// A path that troops march along, either way.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Lane {
     pub name: String,
     /// At least two.
     pub points: Vec<Tile>,
 }
+record!(Lane { name points });
 
 /// A named area. One that has an owner is that owner's territory.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Region {
     pub name: String,
     pub area: Rect,
     pub owner: Owner,
 }
+record!(Region { name area owner });
 
 /// Units that appear one by one at the first point of a lane and march down it.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Wave {
     /// The name of a kind in the rules.
     pub kind: String,
@@ -93,6 +97,7 @@ pub(crate) struct Wave {
     /// The time from one to the next.
     pub gap_ms: u32,
 }
+record!(Wave { kind owner lane count start_ms gap_ms });
 
 impl Terrain {
     pub const ALL: [Self; 5] = [Self::Ground, Self::Wall, Self::Water, Self::Shallows, Self::Road];

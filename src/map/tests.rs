@@ -72,7 +72,7 @@ fn a_map_survives_its_text_and_its_bytes() {
     assert_eq!(Map::from_bytes(&plain.to_bytes()).unwrap(), plain);
     assert_eq!(
         Map::filled(2, 1, Terrain::Water).to_bytes(),
-        b"IMAP\x01\0\0\x04\x02\x02\x02\x02\x02\0\x02\0\0\0\0\0"
+        b"IMAP\x01\0\0\0\x04\x02\x02\x02\x02\x02\0\x02\0\0\0\0\0\0"
     );
 }
 

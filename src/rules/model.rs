@@ -132,7 +132,7 @@ pub(crate) enum Requirement {
 }
 
 /// Picks kinds by their tags.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Filter {
     /// Needs one of these, unless there are none.
     pub any: u64,

@@ -4,7 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use crate::codec::{Decode, Encode};
 
-/// One changeable number. Distances are the bits of an `Fx`, in tiles.
+/// One changeable number. Distances are the bits of an `Fx`, in tiles. A new one goes last, and
+/// does nothing while it is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub(crate) enum Stat {
     MaxHealth,
@@ -39,11 +40,11 @@ pub(crate) enum Stat {
 }
 
 /// A value for every stat: one cache line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Stats(pub [i32; Stat::COUNT]);
 
 /// A change to one stat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Modifier {
     pub stat: Stat,
     pub add: i32,

@@ -5,10 +5,14 @@
 //! the bytes and the hash of all rules that do not use it as they were. To add one, list it under
 //! `later` and raise the format's version. Enums grow by variants at their end.
 
+use bincode::de::Decoder;
+use bincode::enc::Encoder;
+use bincode::error::{DecodeError, EncodeError};
+
 use super::magic::{Ability, Aura, Effect, Impact, Timer};
 use super::{AiRules, DamageType, Gathering, Kind, Loadout, Placement, Play, Rules};
-use super::{Spawner, Tuning, Upgrade, Weapon};
-use crate::codec::{self, Format, record};
+use super::{Filter, Modifier, Spawner, Stat, Stats, Tuning, Upgrade, Weapon};
+use crate::codec::{self, Decode, Encode, Format, record};
 use crate::error::{ErrorKind, Result};
 use crate::map::{Plan, Scatter};
 
@@ -26,6 +30,9 @@ record!(Play {
 record!(DamageType { name percent_against });
 record!(Loadout { name units bank income upgrades });
 record!(Upgrade { name cost ticks levels requires filter modifiers });
+record!(Modifier { stat add percent });
+record!(Filter { any except });
+
 record!(Kind {
     name tags domain radius footprint stats armour_type weapon invulnerable vital leash lifetime
     cost ticks requires limit supply_used supply_given placement trains builds researches
@@ -48,6 +55,24 @@ record!(Tuning {
     think_every whim_percent spend_percent shares gatherers traders towers expand_within perimeter
     attack_with attack_growth patience retreat_percent rescue_percent tactics
 });
+
+/// A list without the zeros at its end, so that a new stat leaves the bytes of older rules alone.
+impl Encode for Stats {
+    fn encode<E: Encoder>(&self, encoder: &mut E) -> std::result::Result<(), EncodeError> {
+        let used = self.0.iter().rposition(|&value| value != 0).map_or(0, |last| last + 1);
+        self.0[..used].encode(encoder)
+    }
+}
+
+impl<Context> Decode<Context> for Stats {
+    fn decode<D: Decoder<Context = Context>>(
+        decoder: &mut D,
+    ) -> std::result::Result<Self, DecodeError> {
+        let mut values = Vec::<i32>::decode(decoder)?;
+        values.resize(values.len().max(Stat::COUNT), 0);
+        values.try_into().map(Self).map_err(|_| DecodeError::Other("it has an unknown stat"))
+    }
+}
 
 impl Rules {
     /// A fingerprint of everything that the rules say, and of nothing about how they were written.

@@ -196,7 +196,7 @@ fn generated_and_furnished_maps_are_pinned() {
         Map::generate(&plan(Style::Lanes, 0), 3, &[0, 1]),
         bare_terrain(4).furnished(&plan(Style::Land, 0), 4, &[0, 1, 1]),
     ];
-    let bytes = maps.map(|map| map.unwrap().to_bytes()).concat();
+    let bytes = maps.map(|map| map.unwrap().to_body()).concat();
     assert_eq!(crate::codec::hash(&bytes), 0x1f7e_0470_bad4_4e61);
 }
 

@@ -3,7 +3,7 @@
 use super::mind::{Mind, tiles};
 use super::survey::{Sighting, might_near};
 use super::talents::Role;
-use crate::codec::{Decode, Encode};
+use crate::codec::{Decode, Encode, record};
 use crate::math::{Fx, Vec2};
 use crate::owner::Owner;
 use crate::sim::state::{Slot, Verb};
@@ -23,7 +23,7 @@ enum Plan {
 }
 
 /// An army or a fleet.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Force {
     plan: Plan,
     /// When the plan began, or the attack last fought or gained ground.
@@ -34,6 +34,7 @@ pub(super) struct Force {
     /// Where the attack stood at that time.
     front: Vec2,
 }
+record!(Force { plan since waves goal front });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
 pub(super) struct Goal {

@@ -23,12 +23,12 @@ pub use autoplay::Autoplay;
 pub(super) use mind::Desk;
 
 use super::World;
-use crate::codec::{Decode, Encode};
+use crate::codec::record;
 use crate::rules::{Amounts, KindId};
 
 /// What the AI of one seat remembers between thoughts. Any values are safe, and the defaults suit
 /// any moment of a match, so it can take over a seat.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Brain {
     accounts: [budget::Account; 4],
     /// A running average of the prices of what it wants, which decides who gathers what.
@@ -40,6 +40,7 @@ pub(super) struct Brain {
     army: army::Force,
     fleet: army::Force,
 }
+record!(Brain { accounts demand crowded met army fleet });
 
 impl World {
     pub(super) fn run_ai(&mut self) {

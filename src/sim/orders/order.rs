@@ -1,6 +1,6 @@
 //! An order and its bytes.
 
-use crate::codec::{self, Decode, Encode};
+use crate::codec::{self, Decode, Encode, record};
 use crate::error::{Result, ensure};
 use crate::math::{Fx, Vec2};
 use crate::rules::{AbilityId, KindId, ResourceId, UpgradeId};
@@ -15,13 +15,14 @@ const GRID_SHIFT: i32 = 11;
 ///
 /// Units that have died or cannot do it are passed over. One that the seat may not command gets
 /// the whole order refused.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Order {
     pub(crate) command: Command,
     /// In id order, each once.
     pub(crate) units: Vec<UnitId>,
     pub(crate) queued: bool,
 }
+record!(Order { command units queued });
 
 /// What an [`Order`] asks for. New commands go at the end: replays store their position.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
@@ -82,8 +83,14 @@ impl Command {
     }
 }
 
-/// Each id is the step from the slot before and a generation: two bytes, as a rule.
-type Packed = (Command, bool, Vec<(u32, u16)>);
+/// An order as it travels and as replays keep it, with its point in steps of the grid.
+struct Packed {
+    command: Command,
+    queued: bool,
+    /// Each is the step from the slot before and a generation: two bytes, as a rule.
+    units: Vec<(u32, u16)>,
+}
+record!(Packed { command queued units });
 
 impl Order {
     /// An order that replaces whatever the units are doing. Its point is rounded down to a 32nd of
@@ -108,26 +115,25 @@ impl Order {
             let step = unit.slot() - std::mem::replace(&mut previous, unit.slot());
             (step as u32, unit.generation())
         };
-        let units: Vec<_> = self.units.iter().map(pack).collect();
-        let bytes = codec::encode(&(
-            self.command.clone().with_coordinates(|bits| bits >> GRID_SHIFT),
-            self.queued,
-            units,
-        ));
+        let bytes = codec::encode(&Packed {
+            command: self.command.clone().with_coordinates(|bits| bits >> GRID_SHIFT),
+            queued: self.queued,
+            units: self.units.iter().map(pack).collect(),
+        });
         check_size(bytes.len())?;
         Ok(bytes)
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         check_size(bytes.len())?;
-        let (command, queued, packed) = codec::decode::<Packed, { 8 * MAX_ORDER_BYTES }>(bytes)?;
+        let Packed { command, queued, units } = codec::decode::<_, { 8 * MAX_ORDER_BYTES }>(bytes)?;
         let command = command.with_coordinates(|steps| steps.saturating_mul(1 << GRID_SHIFT));
         let mut slot = 0u32;
         let unpack = |(step, generation)| {
             slot = slot.wrapping_add(step);
             UnitId::new(slot as usize, generation)
         };
-        Ok(Self { queued, ..Self::new(command, packed.into_iter().map(unpack)) })
+        Ok(Self { queued, ..Self::new(command, units.into_iter().map(unpack)) })
     }
 }
 

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{SeatChange, UnitId};
-use crate::codec::{Decode, Encode};
+use crate::codec::{Decode, Encode, record};
 use crate::math::{Rect, Vec2};
 use crate::nav::Mover;
 use crate::owner::Owner;
@@ -59,15 +59,16 @@ pub(in crate::sim) struct ActiveEffect {
 }
 
 /// A modifier that the rule step put on one unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::sim) struct Tweak {
     pub modifier: Modifier,
     /// The tick at whose end it is gone.
     pub until: u32,
 }
+record!(Tweak { modifier until });
 
 /// A unit's production queue.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(in crate::sim) struct Workshop {
     /// All paid for.
     pub jobs: Vec<Job>,
@@ -75,6 +76,7 @@ pub(in crate::sim) struct Workshop {
     pub work: i32,
     pub rally: Option<Rally>,
 }
+record!(Workshop { jobs work rally });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub(crate) enum Job {
@@ -84,14 +86,15 @@ pub(crate) enum Job {
     Become(KindId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::sim) struct Rally {
     pub point: Vec2,
     pub deposit: UnitId,
 }
+record!(Rally { point deposit });
 
 /// A unit as a team last saw it. Only other sides' buildings are kept so.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Memory {
     pub id: UnitId,
     pub kind: KindId,
@@ -99,15 +102,17 @@ pub(crate) struct Memory {
     pub position: Vec2,
     pub health: i32,
 }
+record!(Memory { id kind owner position health });
 
 /// What the route budget has to remember, so that it never depends on a cache.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(in crate::sim) struct Routing {
     /// The slot at which the next tick starts serving requests.
     pub cursor: u32,
     /// Goals whose flow fields are paid for, in order, with the tick of their last use.
     pub admitted: Vec<((Mover, Rect), u32)>,
 }
+record!(Routing { cursor admitted });
 
 impl Source {
     /// No unit, only an owner: a timer, or the rule step.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::codec::{Decode, Encode};
+use crate::codec::{Decode, Encode, record};
 use crate::math::Vec2;
 use crate::rules::{AbilityId, Amounts, FactionId, Loadout, PerkId, Rules, UpgradeId};
 use crate::sim::Control;
 
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Seat {
     pub team: u8,
     /// `None` in a game without factions.
@@ -32,6 +32,10 @@ pub(crate) struct Seat {
     /// All that it has been paid, gifts and refunds aside.
     pub earned: Amounts,
 }
+record!(Seat {
+    team faction perk control presence start bank upgrades casts had_vital out_since alarm kills
+    losses earned
+});
 
 /// Whether a person's seat has its person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -53,7 +57,7 @@ pub(crate) enum SeatChange {
 }
 
 /// How a match ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {
     /// The winning team, counted from 0; `None` for a draw.
@@ -61,6 +65,7 @@ pub struct Outcome {
     /// The tick that decided it.
     pub tick: u32,
 }
+record!(Outcome { winner tick });
 
 impl Seat {
     pub fn has_person(&self) -> bool {

@@ -28,7 +28,7 @@ pub(in crate::sim) struct Origin {
 
 impl Origin {
     pub fn new(rules: &Rules, map: &Map) -> Self {
-        Self::of_bytes(rules.hash(), map.to_bytes())
+        Self::of_bytes(rules.hash(), map.to_body())
     }
 
     fn of_bytes(rules_hash: u64, bytes: Vec<u8>) -> Self {
@@ -107,7 +107,7 @@ impl World {
     pub fn restore(rules: Arc<Rules>, bytes: &[u8]) -> Result<Self> {
         let rules_hash = rules.hash();
         let (map_bytes, state) = read(bytes, rules_hash)?;
-        let map = Arc::new(Map::from_bytes(map_bytes)?);
+        let map = Arc::new(Map::from_body(map_bytes)?);
         state.check_sense(&rules, &map)?;
         Ok(Self::assemble(rules, map, Origin::of_bytes(rules_hash, map_bytes.to_vec()), state))
     }
