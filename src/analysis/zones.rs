@@ -59,10 +59,7 @@ impl Shape {
     fn locate(&self, point: Vec2) -> ((u64, i32), u16) {
         match self {
             Self::Area(area) => {
-                let Tile { x, y } = point.tile();
-                let x = x.min(area.end.x - 1).max(area.min.x);
-                let y = y.min(area.end.y - 1).max(area.min.y);
-                let gap = Tile::new(x, y).centre() - point.tile().centre();
+                let gap = area.nearest_to(point.tile()).centre() - point.tile().centre();
                 // Of two areas that hold it, the smaller says more.
                 ((gap.length_squared(), area.width() * area.height()), 0)
             }

@@ -31,6 +31,12 @@ impl Angle {
         Self((((numerator as i64) << 16) / denominator as i64) as u16)
     }
 
+    /// The way of a sunflower's seed with this number: any run of them spreads evenly all round.
+    pub(crate) const fn of_seed(number: u16) -> Self {
+        const GOLDEN_ANGLE: u16 = 25_033;
+        Self(number.wrapping_mul(GOLDEN_ANGLE))
+    }
+
     pub(crate) fn sin(self) -> Fx {
         let within_half = self.0 % HALF;
         let size = look_up(&QUARTER_SINE, u32::from(within_half.min(HALF - within_half)), 4);

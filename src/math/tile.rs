@@ -66,6 +66,20 @@ impl Rect {
         (self.min.x..self.end.x).contains(&tile.x) && (self.min.y..self.end.y).contains(&tile.y)
     }
 
+    pub fn covers(self, other: Self) -> bool {
+        other.clipped(self) == other
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.clipped(other).tiles().next().is_some()
+    }
+
+    /// Its tile that is nearest to `tile`.
+    pub fn nearest_to(self, tile: Tile) -> Tile {
+        let last = self.end.offset(-1, -1);
+        Tile::new(tile.x.min(last.x).max(self.min.x), tile.y.min(last.y).max(self.min.y))
+    }
+
     pub const fn grown(self, margin: i32) -> Self {
         Self { min: self.min.offset(-margin, -margin), end: self.end.offset(margin, margin) }
     }

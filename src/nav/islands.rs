@@ -81,7 +81,7 @@ impl Islands {
     fn search(&self, graph: &Graph, island: Island, goal: Rect) -> Tile {
         let mut best = (u64::MAX, goal.min);
         let grid = graph.grid();
-        let centre = super::nearest_in(grid, graph::sectors_over(goal).min);
+        let centre = grid.nearest_to(graph::sectors_over(goal).min);
         // From the goal outwards, so that most sectors are too far to need a look.
         for sector in (0..grid.width().max(grid.height())).flat_map(|reach| centre.ring(reach)) {
             let area = graph::tiles_under(Rect::around(sector, 1));
@@ -113,7 +113,7 @@ impl Islands {
 
 /// The squared distance between the nearest two tiles of two rectangles.
 fn squared_gap(one: Rect, other: Rect) -> u64 {
-    let near = super::nearest_in(one, other.min);
-    let far = super::nearest_in(other, near);
+    let near = one.nearest_to(other.min);
+    let far = other.nearest_to(near);
     u64::from(near.x.abs_diff(far.x)).pow(2) + u64::from(near.y.abs_diff(far.y)).pow(2)
 }

@@ -42,7 +42,7 @@ pub(crate) struct Leg {
 }
 
 /// What it means to have walked a leg.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LegEnd {
     /// Ask for the next one.
     Onward,
@@ -61,6 +61,7 @@ pub(crate) struct Nav {
 }
 
 impl Mover {
+    pub const WALKER: Self = Self { domain: Domain::Ground, clearance: 1 };
     pub const MAX_CLEARANCE: u8 = 3;
     const AIR: usize = 2 * Self::MAX_CLEARANCE as usize;
     const COUNT: usize = Self::AIR + 1;
@@ -166,11 +167,11 @@ impl Nav {
             }));
         }
         if mover.domain == Domain::Air {
-            let tile = nearest_in(plane.area(), nearest_in(goal, from.tile()));
+            let tile = plane.area().nearest_to(goal.nearest_to(from.tile()));
             let end = if goal.grown(1).contains(tile) { LegEnd::Goal } else { LegEnd::Nearest };
             return Some(Leg { to: tile.centre(), end });
         }
-        let straight = nearest_in(goal, from.tile()).centre();
+        let straight = goal.nearest_to(from.tile()).centre();
         plane.is_line_open(from, straight).then_some(Leg { to: straight, end: LegEnd::Goal })
     }
 
@@ -213,23 +214,15 @@ impl Nav {
 pub struct Pathfinder(Nav);
 
 impl Pathfinder {
-    const WALKER: Mover = Mover { domain: Domain::Ground, clearance: 1 };
-
     /// Does all the setup for `map`.
     pub fn new(map: &Map) -> Self {
         let mut nav = Nav::new(map);
-        nav.warm(Self::WALKER);
+        nav.warm(Mover::WALKER);
         Self(nav)
     }
 
     /// The corners of a route, both ends included, if there is one. Nothing of it is cached.
     pub fn route(&mut self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
-        self.0.route(Self::WALKER, from, to)
+        self.0.route(Mover::WALKER, from, to)
     }
-}
-
-/// The tile of `rect` that is nearest to `tile`.
-fn nearest_in(rect: Rect, tile: Tile) -> Tile {
-    let last = rect.end.offset(-1, -1);
-    Tile::new(tile.x.min(last.x).max(rect.min.x), tile.y.min(last.y).max(rect.min.y))
 }

@@ -5,7 +5,7 @@ use super::graph::{self, Graph};
 use super::islands::Islands;
 use super::plane::Plane;
 use super::trail::Trail;
-use super::{Leg, LegEnd, nearest_in};
+use super::{Leg, LegEnd};
 use crate::math::{Rect, Vec2};
 
 /// How many of the most recently used fields are kept.
@@ -69,7 +69,7 @@ impl Router {
     /// For a point on an open tile that has no straight line to the nearest tile of `goal`.
     pub fn next_leg(&mut self, plane: &Plane, from: Vec2, goal: Rect) -> Leg {
         let (target, end) = self.target(plane, from, goal);
-        let straight = nearest_in(target, from.tile()).centre();
+        let straight = target.nearest_to(from.tile()).centre();
         if target != goal && plane.is_line_open(from, straight) {
             return Leg { to: straight, end };
         }

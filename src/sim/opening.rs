@@ -1,10 +1,11 @@
 //! Tick 0: seating the players and putting everything on the map.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::state::{Origin, Presence, Seat, State};
 use super::systems::{Birth, Planes};
-use super::{Setup, World};
+use super::{SeatSetup, Setup, World};
 use crate::error::{ErrorKind, Result};
 use crate::map::Map;
 use crate::math::{Angle, Dice, Fx, Rect, Tile};
@@ -84,7 +85,7 @@ impl World {
         let hall =
             buildings.first().map_or(Fx::ZERO, |&kind| rules.kind(kind).radius * 3 / 2 + Fx::ONE);
         for (index, kind) in (0..).zip(units) {
-            let way = facing + Angle((index as u16).wrapping_mul(25_033));
+            let way = facing + Angle::of_seed(index as u16);
             let at = start + way.direction() * (hall * hall + Fx::ratio(index, 3)).sqrt();
             self.spawn(Birth { facing, ..Birth::new(kind, owner, at) })?;
         }
@@ -119,7 +120,7 @@ impl World {
     /// Does the map's setup now, and not in the tick of the first order.
     fn warm_routes(&mut self) {
         let kinds = self.possible_kinds().into_iter().map(|kind| &self.profiles[kind.index()]);
-        let movers: std::collections::BTreeSet<_> =
+        let movers: BTreeSet<_> =
             kinds.filter(|profile| !profile.is_building()).map(|profile| profile.mover).collect();
         movers.into_iter().for_each(|mover| self.nav.warm(mover));
     }
@@ -128,7 +129,7 @@ impl World {
 fn seat_players(rules: &Rules, map: &Map, setup: &Setup) -> Result<Vec<Seat>> {
     let teams: Vec<u8> = setup.seats.iter().map(|seat| seat.team.unwrap_or(0)).collect();
     let starts = map.seat_starts(&teams)?;
-    let seat = |((chosen, team), start): ((&super::SeatSetup, u8), Tile)| {
+    let seat = |((chosen, team), start): ((&SeatSetup, u8), Tile)| {
         let mut seat = Seat {
             team,
             faction: chosen.faction,

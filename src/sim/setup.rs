@@ -8,7 +8,7 @@ use crate::owner::{MAX_PLAYERS, Owner};
 use crate::rules::{FactionId, FactionMode, PerkId, Rules, Strength};
 
 /// The seed and the seats of a match.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setup {
     /// Decides the generated map, open picks and every roll.
@@ -18,7 +18,7 @@ pub struct Setup {
 }
 
 /// One seat. The default is an AI, on a team of its own where the game allows that.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SeatSetup {
     /// Counted from 0.

@@ -91,18 +91,16 @@ impl Mind<'_> {
 
     /// Whether the ground suits it, with a free tile all round.
     fn is_clear(&self, kind: &Kind, site: Rect) -> bool {
-        let ground = if kind.domain == Domain::Water { Terrain::Water } else { Terrain::Ground };
-        let overlaps = |other: Rect| other.clipped(site.grown(1)).tiles().next().is_some();
         let is_water = |tile| self.world.terrain_at(tile) == Terrain::Water;
         site.grown(1)
             .tiles()
             .all(|tile| !(self.world.nav.is_blocked(tile) && self.is_in_sight(tile)))
-            && site.tiles().all(|tile| self.world.terrain_at(tile) == ground)
+            && self.world.is_ground_fit(kind, site)
             && (!kind.placement.in_territory
-                || self.world.territory(self.me).any(|it| site.clipped(it) == site))
+                || self.world.territory(self.me).any(|it| it.covers(site)))
             && (!kind.placement.on_shore
                 || outline(site.grown(1)).filter(|&it| is_water(it)).count() > 1)
-            && !self.survey.plans.iter().any(|&(_, plan)| overlaps(plan))
+            && !self.survey.plans.iter().any(|&(_, plan)| plan.overlaps(site.grown(1)))
     }
 
     /// If the open tiles around a site form one arc, every way across it can go round by that arc.

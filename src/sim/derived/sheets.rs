@@ -2,7 +2,7 @@
 //! one sheet, so an army's stats stay in the cache.
 
 use crate::owner::Owner;
-use crate::rules::{KindId, Modifier, Rules, Stat, Stats};
+use crate::rules::{Kind, KindId, Modifier, Rules, Stat, Stats};
 use crate::sim::World;
 use crate::sim::state::{Seat, Slot};
 
@@ -78,7 +78,7 @@ fn researched<'a>(
 impl World {
     pub(in crate::sim) fn derive_sheets(&mut self) {
         let rules = &self.rules;
-        let plain = |kind: &crate::rules::Kind| Sheet { stats: kind.stats, stunned: false };
+        let plain = |kind: &Kind| Sheet { stats: kind.stats, stunned: false };
         let shared = Owner::COUNT * rules.kinds.len();
         let sheets = rules.kinds.iter().map(plain).cycle().take(shared).collect();
         let units = &self.state.units;

@@ -6,7 +6,7 @@ use super::share_of;
 use crate::math::{Fx, Vec2};
 use crate::rules::{Ability, AbilityId, Affects, Aim, Filter, Stat};
 use crate::sim::state::{Slot, Task, Verb};
-use crate::sim::{EventKind, Refusal, UnitId, World};
+use crate::sim::{Event, EventKind, Refusal, UnitId, World};
 
 /// How far a unit looks for a hurt ally when its spell reaches the whole map.
 const HEALERS_REACH: Fx = Fx::from_int(16);
@@ -68,7 +68,7 @@ impl World {
             .map(|other| units.source(other))
             .unwrap_or_default();
         let event = self.event_about(EventKind::Cast, slot).with_other(other).with(id.0, 0);
-        self.raise(crate::sim::Event {
+        self.raise(Event {
             at,
             seen_by: event.seen_by | self.teams_seeing_tile(at.tile()),
             ..event

@@ -13,7 +13,6 @@ use crate::sim::{EventKind, Refusal, World};
 
 /// The tenths of its health that a building gains as it goes up; it starts with the rest.
 pub(super) const TENTHS_BUILT: i32 = 9;
-const WALKER: Mover = Mover { domain: Domain::Ground, clearance: 1 };
 
 impl World {
     pub(in crate::sim) fn territory(&self, owner: Owner) -> impl Iterator<Item = Rect> + Clone {
@@ -38,7 +37,7 @@ impl World {
     ) -> Result<(), Refusal> {
         let kind = self.rules.kind(id);
         let (site, placement) = (Rect::around(tile, kind.footprint), kind.placement);
-        Refusal::OffMap.unless(site.clipped(self.map.area()) == site)?;
+        Refusal::OffMap.unless(self.map.area().covers(site))?;
         Refusal::OutsideTerritory.unless(
             !placement.in_territory || site.tiles().all(|tile| self.is_in_territory(owner, tile)),
         )?;
@@ -49,7 +48,7 @@ impl World {
         Refusal::BlocksLane.unless(!placement.keeps_lanes_open || !self.cuts_a_lane(site))
     }
 
-    fn is_ground_fit(&self, kind: &Kind, site: Rect) -> bool {
+    pub(in crate::sim) fn is_ground_fit(&self, kind: &Kind, site: Rect) -> bool {
         let wanted = if kind.domain == Domain::Water { Terrain::Water } else { Terrain::Ground };
         site.tiles().all(|tile| self.terrain_at(tile) == wanted)
     }
@@ -61,7 +60,7 @@ impl World {
         let troops = self.profiles.iter().filter(|profile| profile.is_troop);
         let marchers = waves.map(|kind| &self.profiles[kind.index()]).chain(troops);
         let movers: BTreeSet<Mover> =
-            marchers.map(|profile| profile.mover).chain([WALKER]).collect();
+            marchers.map(|profile| profile.mover).chain([Mover::WALKER]).collect();
         let lanes = || self.map.lanes.iter().map(|lane| &lane.points);
         movers.into_iter().filter(|mover| mover.domain != Domain::Air).any(|mover| {
             // A site with an open way all round it and no lane point under it can cut nothing.
@@ -76,18 +75,17 @@ impl World {
     /// Buildings block a site, and so do enemies on the ground; friends step aside.
     fn seems_occupied(&self, owner: Owner, site: Rect) -> bool {
         let (side, units) = (self.sides.of(owner), &self.state.units);
-        let overlaps = |other: Rect| other.clipped(site).tiles().next().is_some();
         let mut occupied = self
             .memories_of(side)
             .iter()
-            .any(|memory| overlaps(self.profiles[memory.kind.index()].site(memory.position)));
+            .any(|memory| site.overlaps(self.profiles[memory.kind.index()].site(memory.position)));
         self.visit_within(site.centre(), Fx::from_int(site.width()), |slot| {
             let profile = self.profile(slot);
             let is_in_the_way = profile.mover.domain != Domain::Air
                 && profile.is_solid
                 && self.side_of(slot) != side;
             occupied |= (profile.is_building() || is_in_the_way)
-                && overlaps(profile.site(units.position[slot]))
+                && site.overlaps(profile.site(units.position[slot]))
                 && self.sees(side, slot);
         });
         occupied

@@ -1,7 +1,8 @@
 //! Impacts: the one building block of spells, weapon riders, deaths and timers.
 
+use super::lifecycle::spiral;
 use super::{Birth, Blow, percent_of};
-use crate::math::{Angle, Fx, Vec2};
+use crate::math::Vec2;
 use crate::owner::Owner;
 use crate::rules::{Action, Affects, Belongs, Filter, Impact, KindId, Reach, Stat};
 use crate::sim::state::{Slot, Source};
@@ -94,10 +95,4 @@ impl World {
             }
         }
     }
-}
-
-/// Where the unit with this number stands, so that any number of that radius stand apart.
-pub(super) fn spiral(index: u32, radius: Fx) -> Vec2 {
-    Angle((index as u16).wrapping_mul(25_033)).direction()
-        * (radius * Fx::from_int(index as i32).sqrt() * Fx::ratio(6, 5))
 }

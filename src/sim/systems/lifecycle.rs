@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::construction::TENTHS_BUILT;
 use super::{share_of, work_of};
 use crate::error::{ErrorKind, Result, ensure};
-use crate::math::{Angle, Rect, Tile, Vec2};
+use crate::math::{Angle, Fx, Rect, Tile, Vec2};
 use crate::owner::Owner;
 use crate::rules::{KindId, Stat};
 use crate::sim::state::{Cargo, Slot, Source, set_rows};
@@ -200,4 +200,10 @@ impl World {
         self.sheets.release(slot);
         self.free_slots.give_back(slot);
     }
+}
+
+/// Where the unit with this number stands, so that any number of that radius stand apart.
+pub(super) fn spiral(index: u32, radius: Fx) -> Vec2 {
+    Angle::of_seed(index as u16).direction()
+        * (radius * Fx::from_int(index as i32).sqrt() * Fx::ratio(6, 5))
 }

@@ -1,7 +1,7 @@
 //! Serving requests for routes, under a budget that depends on the state alone.
 
 use crate::math::Rect;
-use crate::nav::{LegEnd, Mover};
+use crate::nav::{LegEnd, Mover, Nav};
 use crate::sim::World;
 use crate::sim::state::{Leg, Routing, Slot};
 
@@ -56,7 +56,7 @@ impl World {
     }
 
     /// Buildings and terrain block routes through here, since each field then needs repair.
-    pub(super) fn change_ground(&mut self, change: impl FnOnce(&mut crate::nav::Nav)) {
+    pub(super) fn change_ground(&mut self, change: impl FnOnce(&mut Nav)) {
         change(&mut self.nav);
         self.state.routing.admitted.clear();
     }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Birth;
+use super::lifecycle::spiral;
 use crate::map::Wave;
-use crate::math::{Rect, Tile, Vec2};
+use crate::math::{Fx, Rect, Tile, Vec2};
 use crate::owner::{MAX_PLAYERS, Owner};
 use crate::rules::{Behalf, Place, ResourceId, Timer};
 use crate::sim::state::{Phase, Source};
@@ -80,7 +81,7 @@ impl World {
                 let points = &lanes.get(self.dice.below(lanes.len() as u32) as usize)?.points;
                 let index = self.dice.below(points.len() as u32 - 1) as usize;
                 let (from, to) = (points[index].centre(), points[index + 1].centre());
-                Some(from + (to - from) * crate::math::Fx::ratio(self.dice.between(0, 256), 256))
+                Some(from + (to - from) * Fx::ratio(self.dice.between(0, 256), 256))
             }
         }
     }
@@ -113,7 +114,7 @@ impl World {
         };
         let facing = (march.point - start.point).angle();
         for index in 0..due {
-            let at = start.point + super::impact::spiral(index, self.rules.kind(kind).radius);
+            let at = start.point + spiral(index, self.rules.kind(kind).radius);
             let Ok(slot) = self.spawn(Birth { facing, ..Birth::new(kind, wave.owner, at) }) else {
                 return;
             };

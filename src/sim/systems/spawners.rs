@@ -1,6 +1,6 @@
 //! Spawners, which send troops down the nearest lane, free and unasked.
 
-use super::impact::spiral;
+use super::lifecycle::spiral;
 use super::{Birth, work_of};
 use crate::rules::Stat;
 use crate::sim::World;

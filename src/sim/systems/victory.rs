@@ -1,5 +1,6 @@
 //! Seats changing hands and falling, and the end of the match.
 
+use crate::map::Wave;
 use crate::owner::{MAX_PLAYERS, Owner};
 use crate::sim::state::{Presence, SeatChange};
 use crate::sim::{Control, Event, EventKind, Outcome, World};
@@ -35,7 +36,7 @@ impl World {
     pub(in crate::sim) fn find_fallen_seats(&mut self) {
         for number in 0..self.seats().len() as u8 {
             let holders = [Owner::seat(number), self.team_of(Owner::seat(number))];
-            let is_to_come = |wave: &crate::map::Wave| {
+            let is_to_come = |wave: &Wave| {
                 holders.contains(&wave.owner) && self.sent_by(wave, self.state.tick) < wave.count
             };
             let stands = holders.iter().any(|&holder| self.census.of(holder).vital > 0)

@@ -141,7 +141,7 @@ impl Actor<'_> {
     /// For two on one spot: opposite ways, which differ from pair to pair.
     #[cold]
     fn parting_way(&self, other: &Body) -> [i64; 2] {
-        let way = Angle(((self.slot + other.slot()) as u16).wrapping_mul(25_033)).direction();
+        let way = Angle::of_seed((self.slot + other.slot()) as u16).direction();
         bits(if self.slot < other.slot() { way } else { -way })
     }
 }

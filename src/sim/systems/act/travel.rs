@@ -1,7 +1,7 @@
 //! Following a route, leg by leg, and knowing when to stop.
 
 use super::{Actor, Deeds, Intent};
-use crate::math::{Fx, Rect, Tile, Vec2};
+use crate::math::{Fx, Rect, Vec2};
 use crate::nav::Mover;
 use crate::sim::derived::Profile;
 use crate::sim::state::{Leg, Route, Slot};
@@ -141,12 +141,7 @@ impl Actor<'_> {
     fn straight_way(&self, point: Vec2, goal: Rect) -> Option<Vec2> {
         let (nav, mover) = (&self.world.nav, self.profile.mover);
         let to = if nav.is_blocked(goal.min) && !nav.is_open(mover, goal.min) {
-            let (ring, here) = (goal.grown(mover.clearance.into()), self.position.tile());
-            Tile::new(
-                here.x.clamp(ring.min.x, ring.end.x - 1),
-                here.y.clamp(ring.min.y, ring.end.y - 1),
-            )
-            .centre()
+            goal.grown(mover.clearance.into()).nearest_to(self.position.tile()).centre()
         } else if goal.contains(point.tile()) {
             point
         } else {
