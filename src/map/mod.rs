@@ -11,6 +11,7 @@ mod preview;
 mod tests;
 mod text;
 mod validate;
+mod writer;
 
 pub use file::MapUpgrade;
 pub(crate) use generate::{MAX_LANES, MIN_SIZE};

@@ -152,6 +152,20 @@ impl World {
         self.scratch.return_list(found);
     }
 
+    /// The unit near a point that has the least `rank`; among equals, the lowest id.
+    pub(in crate::sim) fn least_within<Rank: Ord + Copy>(
+        &self,
+        centre: Vec2,
+        radius: Fx,
+        rank: impl Fn(Slot) -> Option<Rank>,
+    ) -> Option<Slot> {
+        let mut least = None;
+        self.visit_within(centre, radius, |slot| {
+            least = rank(slot).map(|rank| (rank, slot)).into_iter().chain(least).min();
+        });
+        least.map(|(_, slot)| slot)
+    }
+
     /// The nearest finished deposit, depot or market that `suits`; among equals, the lowest id.
     pub(in crate::sim) fn nearest_landmark(
         &self,

@@ -144,6 +144,12 @@ impl World {
         self.begin(slot, next.unwrap_or_default());
     }
 
+    /// Ends a unit's task for a reason that its owner should hear.
+    pub(in crate::sim) fn give_up(&mut self, slot: Slot, refusal: Refusal) {
+        self.refuse(self.state.units.owner[slot], Some(slot), refusal);
+        self.finish_task(slot);
+    }
+
     /// Drops what the unit was doing, a blow or a cast that has not landed included.
     fn begin(&mut self, slot: Slot, mut task: Task) {
         let wind_up = self.profile(slot).wind_up;

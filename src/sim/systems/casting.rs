@@ -106,20 +106,6 @@ impl World {
         }
     }
 
-    /// The unit near a point that has the least `rank`; among equals, the lowest id.
-    pub(super) fn least_within<Rank: Ord + Copy>(
-        &self,
-        centre: Vec2,
-        radius: Fx,
-        rank: impl Fn(Slot) -> Option<Rank>,
-    ) -> Option<Slot> {
-        let mut least = None;
-        self.visit_within(centre, radius, |slot| {
-            least = rank(slot).map(|rank| (rank, slot)).into_iter().chain(least).min();
-        });
-        least.map(|(_, slot)| slot)
-    }
-
     /// The most hurt ally for a friendly spell. For any other, the weapon's target or, without a
     /// weapon, the nearest enemy.
     fn unasked_target(&self, slot: Slot, id: AbilityId, ability: &Ability) -> Option<Slot> {

@@ -92,10 +92,4 @@ impl World {
             self.dismiss(slot);
         }
     }
-
-    /// Ends a unit's task for a reason that its owner should hear.
-    pub(super) fn give_up(&mut self, slot: Slot, refusal: Refusal) {
-        self.refuse(self.state.units.owner[slot], Some(slot), refusal);
-        self.finish_task(slot);
-    }
 }

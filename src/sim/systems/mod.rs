@@ -17,6 +17,7 @@ mod lifecycle;
 mod production;
 mod routing;
 mod schedule;
+mod sites;
 mod spawners;
 mod victory;
 mod vision;
