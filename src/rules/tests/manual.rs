@@ -1,6 +1,7 @@
 //! The manual's examples, and its coverage.
 
-use crate::rules::Rulebook;
+use crate::rules::file::Operation;
+use crate::rules::{Rulebook, Stat, Tuning};
 
 const REFERENCE: &str = include_str!("../../../docs/rules.md");
 
@@ -23,22 +24,39 @@ fn every_example_is_a_valid_game() {
     }
 }
 
+/// Each literal of these sources that could be a key or a choice.
+fn words_in<'a>(sources: &[&'a str]) -> Vec<&'a str> {
+    let literals = sources.iter().flat_map(|source| source.split('"').skip(1).step_by(2));
+    let is_word = |text: &&str| text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    literals.filter(is_word).filter(|word| !word.is_empty()).collect()
+}
+
 #[test]
-fn the_reference_has_every_key_and_choice_that_the_reader_knows() {
-    let readers = [
+fn the_manual_has_every_key_and_choice_that_the_reader_knows() {
+    // What messages call things.
+    let sorts = ["resource", "tag", "ability", "upgrade", "key", "choice", "command"];
+    let mut general = words_in(&[
         include_str!("../file/game.rs"),
         include_str!("../file/units.rs"),
         include_str!("../file/magic.rs"),
-    ];
-    let literals = readers.iter().flat_map(|source| source.split('"').skip(1).step_by(2));
-    let words = literals.filter(|text| text.bytes().all(|b| b.is_ascii_lowercase() || b == b'_'));
-    let words: Vec<_> = words.chain(crate::rules::Stat::ALL.map(|stat| stat.key())).collect();
-    assert!(words.len() > 150);
-    for word in
-        words.into_iter().filter(|word| !["resource", "tag", "ability", "upgrade"].contains(word))
-    {
-        let forms = [format!("`{word}`"), format!("\"{word}\""), format!("`{word} =")];
-        assert!(forms.iter().any(|form| REFERENCE.contains(form)), "{word}");
+        include_str!("../file/fields.rs"),
+        include_str!("../file/inherit.rs"),
+    ]);
+    general.extend(Stat::ALL.map(Stat::key));
+    let mut ai = words_in(&[include_str!("../file/ai.rs")]);
+    ai.extend(Tuning::SHARES);
+    let mut commands = words_in(&[include_str!("../recipe.rs")]);
+    commands.extend(Operation::ALL.map(|(key, _)| key));
+    for (words, least, page) in [
+        (general, 150, REFERENCE.to_owned()),
+        (ai, 18, include_str!("../../../docs/ai.md").to_owned()),
+        (commands, 9, [REFERENCE, include_str!("../../../docs/recipes.md")].concat()),
+    ] {
+        assert!(words.len() >= least, "{words:?}");
+        for word in words.into_iter().filter(|word| !sorts.contains(word)) {
+            let forms = ["`_`", "\"_\"", "`_ =", "`-_`"].map(|form| form.replace('_', word));
+            assert!(forms.iter().any(|form| page.contains(form)), "{word}");
+        }
     }
 }
 
