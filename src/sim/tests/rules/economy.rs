@@ -198,3 +198,24 @@ fn a_bounty_goes_to_the_killers_seat() {
     assert_eq!(banks, [[0, 0], [5, 2], [0, 0]]);
     assert_eq!((arena.world.seats()[1].kills, arena.world.seats()[2].losses), (1, 1));
 }
+
+/// Ties between equal ways and the rounding of a step cost a trip two ticks at most.
+#[test]
+fn the_eight_images_of_a_base_gather_alike_to_within_a_load() {
+    let rules = crate::rules::Rulebook::builtin("skirmish").unwrap().rules("-nc-sf").unwrap();
+    let mut arena = super::tug::seated(rules, &["crown"; 8], "");
+    for seat in 0..8 {
+        let start = arena.world.seat(seat).unwrap().start;
+        let is_home = |&unit: &UnitId| arena.place_of(unit).is_within(Fx::from_int(14), start);
+        let deposits = [arena.every("gold_seam"), arena.every("grove")].concat();
+        let workers = arena.every("yeoman").into_iter().filter(is_home);
+        let jobs: Vec<_> = workers.zip(deposits.into_iter().filter(is_home)).collect();
+        for (worker, deposit) in jobs {
+            arena.order(seat, Command::Gather(deposit), &[worker]);
+        }
+    }
+    arena.run(3000);
+    let earned = arena.world.seats().iter().map(|seat| seat.earned.iter().sum::<i32>());
+    let (least, most) = (earned.clone().min().unwrap(), earned.max().unwrap());
+    assert!(least > 1000 && most - least <= 10, "{least} to {most}");
+}
