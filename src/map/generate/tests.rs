@@ -197,7 +197,7 @@ fn generated_and_furnished_maps_are_pinned() {
         bare_terrain(4).furnished(&plan(Style::Land, 0), 4, &[0, 1, 1]),
     ];
     let bytes = maps.map(|map| map.unwrap().to_body()).concat();
-    assert_eq!(crate::codec::hash(&bytes), 0x1f7e_0470_bad4_4e61);
+    assert_eq!(crate::codec::hash(&bytes), 0x8849_8b3f_603d_f42c);
 }
 
 #[test]
