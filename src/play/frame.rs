@@ -7,7 +7,7 @@ use super::table::Table;
 use super::{GameStep, Match, MatchEvent, Status};
 use crate::error::Result;
 use crate::room::Phase;
-use crate::turn::{Answer, Entry, Lineup, LineupSeat, Step};
+use crate::turn::{Answer, Entry, Input, Lineup, LineupSeat, Step};
 
 /// A piece of a step. The loop can stop between two, for the game's answer or for a file.
 pub(super) enum Task {
@@ -22,7 +22,7 @@ pub(super) enum Task {
     Stage {
         from_start: bool,
     },
-    Tick(Vec<Entry>),
+    Tick(Vec<Input>),
     /// Follows a tick's rule step.
     AfterTick,
     Save(Purpose),
@@ -136,7 +136,7 @@ impl Match {
             Task::Take { turn, entry } => self.take_entry(turn, entry),
             Task::EndTurn { ticks } => self.end_turn(ticks),
             Task::Stage { from_start } => self.set_stage(from_start)?,
-            Task::Tick(entries) => self.tick(entries)?,
+            Task::Tick(inputs) => self.tick(inputs)?,
             Task::AfterTick => self.after_tick(),
             Task::Save(purpose) => self.ask_simulation(GameStep::Save, purpose)?,
             Task::Load(state, purpose) => self.ask_simulation(GameStep::Load(state), purpose)?,

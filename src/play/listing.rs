@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Invite, Match, Search, Steam};
-use crate::codec::{self, Decode, Encode, Format};
+use crate::codec::{self, Decode, Encode, Format, record};
 use crate::error::Result;
 use crate::room::Phase;
 
@@ -13,7 +13,7 @@ const MAX_BYTES: usize = 16 << 10;
 const MAX_TEXT_BYTES: usize = 200;
 
 /// A public room, as its own members describe it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Listing {
     /// The players in it.
@@ -37,6 +37,9 @@ pub struct Listing {
     /// The recipe's code, cut at 200 bytes; empty for the plain game.
     pub recipe: String,
 }
+record!(Listing {
+    people seats has_password started leader game_id game_version rules format recipe
+});
 
 /// What a listed room's creator knows of it that a later leader might not.
 #[derive(Clone, Debug, Encode, Decode)]

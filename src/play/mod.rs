@@ -35,14 +35,14 @@ pub(crate) use lineup::control_of;
 pub use link::{Network, SimulatedNetwork};
 pub use playback::{Handover, Playback, PlaybackConfig, Replay, ReplayHeader};
 pub use save::{Save, SaveHeader};
-pub use steps::{GameStep, Input};
+pub use steps::GameStep;
 pub use ticket::read_ticket;
 pub use view::SeatState;
 
 pub use crate::rules::FactionMode;
 pub use crate::session::{HostLoss, Invite, OnDesync, PeerInfo, Settings, Status, Ticket, Traffic};
 pub use crate::transport::{Conditions, Mailbox};
-pub use crate::turn::{Departure, MemberId, Pause, Role, SeatEvent, Standing};
+pub use crate::turn::{Departure, Input, MemberId, Pause, Role, SeatEvent, Standing};
 #[doc(hidden)]
 pub use {
     crate::transport::{Search, Steam, SteamRunBy},

@@ -6,20 +6,20 @@ use super::files::Files;
 use super::playback::Simulation;
 use super::table::{Resumption, TABLE_LIMIT};
 use super::{Game, Match, MatchConfig, ReplayHeader, RoomConfig, SeatEvent};
-use crate::codec::{self, Decode, Encode, Format};
+use crate::codec::{self, Format, record};
 use crate::error::{Result, ensure};
 use crate::map::Map;
-use crate::room::{Lineup, Person, Room, Seat, check_chat};
+use crate::room::{Lineup, Person, Room, Seat, Series, check_chat};
 use crate::rules::Rules;
 use crate::sim::World;
-use crate::turn::Entry;
+use crate::turn::Input;
 
 const SAVE: Format = Format { name: "save", magic: *b"ISSV", version: 1 };
 /// A snapshot, a map and rules, each at its limit.
 const MAX_BODY_BYTES: usize = (256 + 64 + 16) << 20;
 
 /// What a list of saves shows. It is at the front of the file, with a checksum of its own.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SaveHeader {
     /// Whatever the game passed to [`Match::save`].
@@ -41,6 +41,9 @@ pub struct SaveHeader {
     /// Each seat's team, and the name of its person.
     pub seats: Vec<(u8, Option<String>)>,
 }
+record!(SaveHeader {
+    label game_id game_version rules_name recipe saved_at tick tick_micros seats
+});
 
 /// A saved game, with its rules and its map. Hosting with it opens a room that carries it on.
 #[derive(Clone, Debug)]
@@ -49,9 +52,9 @@ pub struct Save {
     body: Body,
 }
 
-#[derive(Clone, Debug, Encode, Decode)]
+#[derive(Clone, Debug)]
 struct Body {
-    room: Room,
+    series: Series,
     tick_limit: Option<u32>,
     data: Vec<u8>,
     /// Resolved, so that the parser and the recipes are free to change.
@@ -60,6 +63,7 @@ struct Body {
     map: Option<Vec<u8>>,
     resumption: Resumption,
 }
+record!(Body { series tick_limit data rules map resumption });
 
 /// Short enough for the header's fixed bound.
 fn name_of(rules: Option<&Rules>) -> String {
@@ -146,7 +150,7 @@ impl Save {
         let mut waiting = Vec::new();
         for (at, place) in (0..).zip(&mut lineup.seats) {
             if place.person.take().is_some() && at != seat {
-                waiting.push(Entry::Seat { seat: at, change: SeatEvent::LentToAi });
+                waiting.push(Input::Seat { seat: at, change: SeatEvent::LentToAi });
             }
         }
         lineup.seats[usize::from(seat)].person = Some(Person::default());
@@ -163,12 +167,13 @@ impl Save {
             seats,
         };
         let (rules, map) = match replay.simulation.clone() {
-            Simulation::World { rules, map, .. } => (Some(rules), Some(map)),
-            Simulation::Own { .. } => (None, None),
+            Simulation::World(source) => (Some(source.rules), Some(source.map)),
+            Simulation::Own(_) => (None, None),
         };
-        let (room, data) = (Room::after(lineup, header.recipe.clone()), replay.data.clone());
+        let (series, data) =
+            (Series::of_one_game(lineup, header.recipe.clone()), replay.data.clone());
         let resumption = Resumption { tick, waiting, state };
-        Ok(Self { header, body: Body { room, tick_limit: None, data, rules, map, resumption } })
+        Ok(Self { header, body: Body { series, tick_limit: None, data, rules, map, resumption } })
     }
 
     /// The files and the empty room that carry this game on.
@@ -196,9 +201,9 @@ impl Save {
         (plan.data, plan.tick_limit) = (body.data, plan.tick_limit.or(body.tick_limit));
         let terms = match config.own_game() {
             Some(own) => own.terms(),
-            None => files.terms(body.room.recipe())?.1,
+            None => files.terms(&body.series.recipe)?.1,
         };
-        Ok((files, body.room.resumed(terms, plan.schedule(0, alone))?))
+        Ok((files, Room::resumed(body.series, terms, plan.schedule(0, alone))?))
     }
 }
 
@@ -232,7 +237,7 @@ impl Match {
         };
         let state = self.world().map_or_else(|| own_state.to_vec(), World::snapshot);
         let body = Body {
-            room: table.room.clone(),
+            series: table.room.series(),
             tick_limit: charter.tick_limit,
             data: charter.data.clone(),
             rules: rules.as_deref().map(Rules::to_bytes),

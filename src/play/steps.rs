@@ -2,10 +2,10 @@
 //! own simulation polls each step and answers when it can.
 
 use super::frame::Task;
-use super::{Match, SeatEvent, Status, feed};
+use super::{Match, Status, feed};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::sim::World;
-use crate::turn::{Answer, Entry};
+use crate::turn::{Answer, Input};
 
 /// What the game must do next.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,28 +25,6 @@ pub enum GameStep {
     Hash,
 }
 
-/// Something that a tick of a game's own simulation takes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's comment covers its fields")]
-pub enum Input {
-    /// The seat gave this order. Any client can send any bytes, so the simulation validates it.
-    Order { seat: u8, bytes: Vec<u8> },
-    /// The seat changed hands, or is out.
-    Seat { seat: u8, change: SeatEvent },
-}
-
-impl GameStep {
-    pub(super) fn tick_of(entries: Vec<Entry>) -> Self {
-        let inputs = entries.into_iter().filter_map(|entry| match entry {
-            Entry::Order { seat, bytes } => Some(Input::Order { seat, bytes }),
-            Entry::Seat { seat, change } => Some(Input::Seat { seat, change }),
-            _ => None,
-        });
-        Self::Tick(inputs.collect())
-    }
-}
-
 /// Who wants an answer.
 pub(super) enum Purpose {
     Session,
@@ -54,8 +32,8 @@ pub(super) enum Purpose {
     Replay,
     /// A saved game is being carried on.
     Resume,
-    /// The sync test saves, ticks with these entries and hashes; then loads and does both again.
-    BeforeTest(Vec<Entry>),
+    /// The sync test saves, ticks with these inputs and hashes; then loads and does both again.
+    BeforeTest(Vec<Input>),
     FirstRun,
     Rewind,
     SecondRun,
@@ -108,14 +86,14 @@ impl Match {
         self.tasks.is_empty() && self.exchange.step.is_none() && self.exchange.owed.is_none()
     }
 
-    pub(super) fn tick(&mut self, entries: Vec<Entry>) -> Result<()> {
+    pub(super) fn tick(&mut self, inputs: Vec<Input>) -> Result<()> {
         let catching_up = self.status() == Status::CatchingUp;
         let Some(world) = self.world_mut() else {
-            self.exchange.step = Some(GameStep::tick_of(entries));
+            self.exchange.step = Some(GameStep::Tick(inputs));
             return Ok(());
         };
         world.set_catching_up(catching_up);
-        feed::tick(world, &entries)?;
+        feed::tick(world, &inputs)?;
         self.exchange.step = world.in_rule_step().then_some(GameStep::RuleStep);
         Ok(())
     }
@@ -151,11 +129,11 @@ impl Match {
             }
             (Purpose::Resume, Err(error)) => return Err(error.within("the saved game")),
             (_, Err(error)) => return Err(error.within("sync test")),
-            (Purpose::BeforeTest(entries), Ok(Answer::Saved(state))) => self.do_next([
-                Task::Tick(entries.clone()),
+            (Purpose::BeforeTest(inputs), Ok(Answer::Saved(state))) => self.do_next([
+                Task::Tick(inputs.clone()),
                 Task::Hash(Purpose::FirstRun),
                 Task::Load(state, Purpose::Rewind),
-                Task::Tick(entries),
+                Task::Tick(inputs),
                 Task::Hash(Purpose::SecondRun),
             ]),
             (Purpose::Replay, Ok(Answer::Hashed(hashes))) => self.note_hash(&hashes),

@@ -3,12 +3,12 @@
 
 use super::listing::Notice;
 use super::{GameResult, SeatState};
-use crate::codec::{self, Decode, Encode, Format};
+use crate::codec::{self, Decode, Encode, Format, record};
 use crate::error::{Result, ensure};
 use crate::owner::MAX_PLAYERS;
 use crate::room::{Phase, Request, Room};
 use crate::sim::MAX_SNAPSHOT_BYTES;
-use crate::turn::{Entry, Pause, SeatEvent};
+use crate::turn::{Input, Pause, SeatEvent};
 
 const STATE: Format = Format { name: "match state", magic: *b"ISMS", version: 1 };
 /// Memory that a decoded table or word may claim.
@@ -50,19 +50,20 @@ pub(super) struct Progress {
     pub tick: u32,
     pub has_begun: bool,
     /// The orders and seat changes that the next tick takes.
-    pub waiting: Vec<Entry>,
+    pub waiting: Vec<Input>,
     pub seats: [SeatState; MAX_PLAYERS],
     pub pause: Option<Pause>,
     pub speed_percent: u16,
 }
 
 /// A saved game, less its room.
-#[derive(Clone, Debug, Encode, Decode)]
+#[derive(Clone, Debug)]
 pub(super) struct Resumption {
     pub tick: u32,
-    pub waiting: Vec<Entry>,
+    pub waiting: Vec<Input>,
     pub state: Vec<u8>,
 }
+record!(Resumption { tick waiting state });
 
 /// What a member says to the room.
 #[derive(Encode, Decode)]
@@ -108,11 +109,11 @@ impl Resumption {
     }
 
     /// What the first tick takes: what was waiting, then each seat going to whoever came back.
-    pub fn first_entries(&self, room: &Room) -> Vec<Entry> {
+    pub fn first_inputs(&self, room: &Room) -> Vec<Input> {
         let changes = (0..).zip(&room.lineup().seats).filter_map(|(seat, place)| {
             let absent = place.kept_for.as_ref().map(|_| SeatEvent::LentToAi);
             let change = place.person.as_ref().map(|_| SeatEvent::Returned).or(absent)?;
-            Some(Entry::Seat { seat, change })
+            Some(Input::Seat { seat, change })
         });
         self.waiting.iter().cloned().chain(changes).collect()
     }

@@ -10,7 +10,7 @@ use crate::codec;
 use crate::error::{ErrorKind, Result, ensure};
 use crate::replay::Recorder;
 use crate::sim::World;
-use crate::turn::{Entry, Turn};
+use crate::turn::{Input, Turn};
 
 /// A long history is recorded over several frames, with a look at the clock this often.
 const TURNS_A_BATCH: u32 = 256;
@@ -20,7 +20,7 @@ pub(super) struct Tape {
     first_turn: u32,
     next_turn: u32,
     /// What a resumed game's first tick takes beyond what is in the log.
-    first_entries: Vec<Entry>,
+    first_inputs: Vec<Input>,
     /// The newest hash, and the ticks played by then.
     last_hash: Option<(u32, u64)>,
     /// The next turn is from before this peer came, and has not been fetched yet.
@@ -33,12 +33,9 @@ impl Tape {
         self.recorder.wants_fingerprint(ticks)
     }
 
-    /// Keeps what the simulation takes, and changes of leader, which mark a host's loss.
-    fn push(&mut self, mut turn: Turn) -> Result<()> {
-        use Entry::{Order, Owner, Seat};
-        turn.entries.retain(|entry| matches!(entry, Order { .. } | Seat { .. } | Owner { .. }));
+    fn push(&mut self, turn: Turn) -> Result<()> {
         if self.next_turn == self.first_turn {
-            turn.entries.splice(..0, self.first_entries.iter().cloned());
+            self.first_inputs.iter().for_each(|input| self.recorder.input(input.clone()));
         }
         self.next_turn += 1;
         self.recorder.push(turn)
@@ -85,7 +82,7 @@ impl Match {
             return None;
         };
         let simulation = match self.config.own_game() {
-            Some(own) => Simulation::Own { sections: own.sections.clone() },
+            Some(own) => Simulation::own(own.sections.clone()),
             None => Simulation::of(self.world()?),
         };
         Some(ReplayHeader {
@@ -107,7 +104,7 @@ impl Match {
         }
         let Some(header) = self.replay_header() else { return Ok(()) };
         let room = &self.table.room;
-        let first_entries = self.resumption().map_or(Vec::new(), |it| it.first_entries(room));
+        let first_inputs = self.resumption().map_or(Vec::new(), |it| it.first_inputs(room));
         let path = self.config.record_path.as_ref().map(|it| path_of_game(it, room.games_played()));
         let open = |path| Recorder::new(&header.to_bytes(), header.ticks_per_second(), path);
         let recorder = open(path.as_deref()).or_else(|error| {
@@ -119,7 +116,7 @@ impl Match {
                 recorder,
                 first_turn: stage.first_turn,
                 next_turn: stage.first_turn,
-                first_entries,
+                first_inputs,
                 last_hash: None,
                 lacks_history: false,
                 is_finished: false,

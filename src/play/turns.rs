@@ -6,15 +6,15 @@ use super::table::{Progress, TABLE_LIMIT, Word};
 use super::{GameResult, Match, MatchEvent};
 use crate::codec;
 use crate::room::{Phase, Request};
-use crate::turn::{Ending, Entry, Lineup, MemberId, Role, SeatEvent};
+use crate::turn::{Ending, Entry, Input, Lineup, MemberId, Role, SeatEvent};
 
 impl Match {
     pub(super) fn take_entry(&mut self, turn: u32, entry: Entry) {
         let room = &mut self.table.room;
         match entry {
-            Entry::Order { .. } => {
+            Entry::Order { seat, bytes } => {
                 if let Some(game) = &mut self.table.game {
-                    game.waiting.push(entry);
+                    game.waiting.push(Input::Order { seat, bytes });
                 }
                 return;
             }
@@ -56,7 +56,7 @@ impl Match {
                     SeatEvent::Left => state.has_left = true,
                     SeatEvent::Surrendered | SeatEvent::Eliminated => state.is_out = true,
                 }
-                game.waiting.push(entry);
+                game.waiting.push(Input::Seat { seat, change });
                 MatchEvent::Seat { seat, change }
             }
             Entry::SurrenderVote { seat, yes } => {
@@ -122,7 +122,7 @@ impl Match {
         let mut game = Progress { first_turn: turn, speed_percent: 100, ..Progress::default() };
         if let Some(saved) = self.resumption() {
             (game.first_tick, game.tick) = (saved.tick, saved.tick);
-            game.waiting = saved.first_entries(&self.table.room);
+            game.waiting = saved.first_inputs(&self.table.room);
             let load = Task::Load(saved.state.clone(), Purpose::Resume);
             self.do_next([Task::Stage { from_start: false }, load]);
         } else {
@@ -148,15 +148,15 @@ impl Match {
         }
         let is_over = self.is_over();
         let Some(game) = self.table.game.as_mut().filter(|_| ticks) else { return };
-        let entries = std::mem::take(&mut game.waiting);
+        let inputs = std::mem::take(&mut game.waiting);
         if is_over {
             return;
         }
         game.tick = game.tick.saturating_add(1);
         if self.config.sync_test {
-            self.do_next([Task::Save(Purpose::BeforeTest(entries)), Task::AfterTick]);
+            self.do_next([Task::Save(Purpose::BeforeTest(inputs)), Task::AfterTick]);
         } else {
-            self.do_next([Task::Tick(entries), Task::AfterTick]);
+            self.do_next([Task::Tick(inputs), Task::AfterTick]);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The replay file: a header, each tick's entries and some fingerprints, all as plain bytes.
+//! The replay file: a header, each tick's inputs and some fingerprints, all as plain bytes.
 //!
 //! It has two layers. `records` is a stream in which any prefix is a shorter match; `blocks`
 //! compresses and checksums that stream so that any prefix of the file can still be read.
@@ -15,11 +15,28 @@ pub(crate) use recorder::Recorder;
 
 use crate::codec;
 use crate::error::{ErrorKind, Result, ensure};
-use crate::turn::Entry;
+use crate::turn::{Entry, Input, MemberId};
 use records::{Reader, Record};
 
 /// The most bytes in a replay, before unpacking and after.
 pub(crate) const MAX_REPLAY_BYTES: usize = 256 << 20;
+
+/// What a replay keeps of a turn's entries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Fact {
+    Input(Input),
+    /// The room has a new leader, which marks a host's loss.
+    Leader(MemberId),
+}
+
+impl Fact {
+    pub fn of(entry: Entry) -> Option<Self> {
+        match entry {
+            Entry::Owner { member } => Some(Self::Leader(member)),
+            other => other.into_input().map(Self::Input),
+        }
+    }
+}
 
 /// A replay in memory, checked from end to end.
 pub(crate) struct Recording {
@@ -29,12 +46,12 @@ pub(crate) struct Recording {
     pub ticks: u32,
     /// Whether the file ends before its writer finished it.
     pub truncated: bool,
-    /// The state's hash after the last tick and any entries that followed it.
+    /// The state's hash after the last tick and any facts that followed it.
     pub final_hash: Option<u64>,
     /// The state's hash just after these ticks, in order.
     pub fingerprints: Vec<(u32, u64)>,
     stream: Vec<u8>,
-    /// For each tick that entries follow, where in `stream` they start.
+    /// For each tick that facts follow, where in `stream` they start.
     busy_ticks: Vec<(u32, u32)>,
 }
 
@@ -58,10 +75,10 @@ impl Recording {
             ensure!(wait < u32::MAX - ticks, Corrupt, "the replay is damaged: it is too long");
             ticks += wait;
             match record {
-                Record::Entry(_) if busy_ticks.last().is_none_or(|&(last, _)| last < ticks) => {
+                Record::Fact(_) if busy_ticks.last().is_none_or(|&(last, _)| last < ticks) => {
                     busy_ticks.push((ticks, start as u32));
                 }
-                Record::Entry(_) | Record::Nothing => {}
+                Record::Fact(_) | Record::Nothing => {}
                 Record::Fingerprint(hash) => fingerprints.push((ticks, hash)),
                 Record::End(hash) => ending = Some(hash),
             }
@@ -75,21 +92,26 @@ impl Recording {
         Ok(Self { header, ticks, truncated, final_hash, fingerprints, stream, busy_ticks })
     }
 
-    /// The entries that were taken after `tick` ticks had run, and before the next.
-    pub fn entries_after(&self, tick: u32) -> Vec<Entry> {
+    /// What the simulation took after `tick` ticks had run, and before the next.
+    pub fn inputs_after(&self, tick: u32) -> Vec<Input> {
+        let input = |fact| if let Fact::Input(input) = fact { Some(input) } else { None };
+        self.facts_after(tick).into_iter().filter_map(input).collect()
+    }
+
+    fn facts_after(&self, tick: u32) -> Vec<Fact> {
         let Ok(found) = self.busy_ticks.binary_search_by_key(&tick, |&(tick, _)| tick) else {
             return Vec::new();
         };
         let mut reader = Reader::new(&self.stream[self.busy_ticks[found].1 as usize..]);
-        let mut entries = Vec::new();
+        let mut facts = Vec::new();
         while let Ok(Some((wait, record))) = reader.next()
-            && (wait == 0 || entries.is_empty())
+            && (wait == 0 || facts.is_empty())
         {
-            if let Record::Entry(entry) = record {
-                entries.push(entry);
+            if let Record::Fact(fact) = record {
+                facts.push(fact);
             }
         }
-        entries
+        facts
     }
 
     pub fn fingerprint(&self, tick: u32) -> Option<u64> {
@@ -97,10 +119,10 @@ impl Recording {
         found.ok().map(|index| self.fingerprints[index].1)
     }
 
-    /// Every entry, with the number of ticks that had run before it.
-    pub fn entries(&self) -> impl Iterator<Item = (u32, Entry)> {
-        self.busy_ticks.iter().flat_map(|&(tick, _)| {
-            self.entries_after(tick).into_iter().map(move |entry| (tick, entry))
-        })
+    /// Every fact, with the number of ticks that had run before it.
+    pub fn facts(&self) -> impl Iterator<Item = (u32, Fact)> {
+        self.busy_ticks
+            .iter()
+            .flat_map(|&(tick, _)| self.facts_after(tick).into_iter().map(move |fact| (tick, fact)))
     }
 }

@@ -5,11 +5,12 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use super::Fact;
 use super::blocks::{self, Packer};
 use super::records::{self, Record};
 use crate::codec;
 use crate::error::Result;
-use crate::turn::{Entry, Turn};
+use crate::turn::{Input, Turn};
 
 const FINGERPRINT_SECONDS: u32 = 10;
 
@@ -79,12 +80,19 @@ impl Recorder {
     /// Adds the next turn, which must be one that can no longer be discarded. An error is about
     /// the file and is given once; the match is still kept in memory.
     pub fn push(&mut self, turn: Turn) -> Result<()> {
-        for entry in turn.entries.into_iter().filter(|entry| !matches!(entry, Entry::Session(_))) {
-            self.write(&Record::Entry(entry));
+        for fact in turn.entries.into_iter().filter_map(Fact::of) {
+            self.write(&Record::Fact(fact));
         }
-        if !turn.ticks {
-            return Ok(());
-        }
+        if turn.ticks { self.tick() } else { Ok(()) }
+    }
+
+    /// Adds something that the next tick takes.
+    pub fn input(&mut self, input: Input) {
+        self.write(&Record::Fact(Fact::Input(input)));
+    }
+
+    /// Adds a tick. An error is as for [`push`](Self::push).
+    pub fn tick(&mut self) -> Result<()> {
         if let Some(&hash) = self.fingerprints.get(&self.ticks) {
             self.write(&Record::Fingerprint(hash));
         }

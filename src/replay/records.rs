@@ -3,23 +3,24 @@
 //! A record's first byte holds, in its high half, how many ticks run before it, and in its low half
 //! what it is. Orders are nearly all of a replay, so that byte also holds an order's seat.
 
-use super::MAX_REPLAY_BYTES;
+use super::{Fact, MAX_REPLAY_BYTES};
 use crate::codec::{self, Decode};
 use crate::error::{ErrorKind, Result};
-use crate::turn::Entry;
+use crate::turn::Input;
 
 /// Values below this one are an order from that seat.
-const ENTRY: u8 = 8;
+const INPUT: u8 = 8;
 const FINGERPRINT: u8 = 9;
 const END: u8 = 10;
 /// Followed by a number of ticks that is too large for half a byte.
 const WAIT: u8 = 11;
+const LEADER: u8 = 12;
 const SHORT_WAIT: u32 = 15;
-/// Well above the largest entry that a session seals.
-const MAX_ENTRY_BYTES: usize = 16 << 20;
+/// Well above the largest order that a session seals.
+const MAX_RECORD_BYTES: usize = 16 << 20;
 
 pub(super) enum Record {
-    Entry(Entry),
+    Fact(Fact),
     Fingerprint(u64),
     /// With the final hash, if the writer saw the match to its end.
     End(Option<u64>),
@@ -40,10 +41,11 @@ pub(super) fn write(wait: u32, record: &Record, stream: &mut Vec<u8>) {
             write(wait, &Record::Nothing, stream);
             write(0, record, stream);
         }
-        Record::Entry(Entry::Order { seat, bytes }) if *seat < ENTRY => {
+        Record::Fact(Fact::Input(Input::Order { seat, bytes })) if *seat < INPUT => {
             codec::encode_into(&(head(*seat), bytes), stream);
         }
-        Record::Entry(entry) => codec::encode_into(&(head(ENTRY), entry), stream),
+        Record::Fact(Fact::Input(input)) => codec::encode_into(&(head(INPUT), input), stream),
+        Record::Fact(Fact::Leader(member)) => codec::encode_into(&(head(LEADER), member), stream),
         Record::Fingerprint(hash) => codec::encode_into(&(head(FINGERPRINT), hash), stream),
         Record::End(hash) => codec::encode_into(&(head(END), hash), stream),
     }
@@ -83,8 +85,11 @@ impl<'a> Reader<'a> {
     fn record(&mut self) -> Result<(u32, Record)> {
         let head: u8 = self.value()?;
         let record = match head & 15 {
-            seat @ ..ENTRY => Record::Entry(Entry::Order { seat, bytes: self.value()? }),
-            ENTRY => Record::Entry(self.value()?),
+            seat @ ..INPUT => {
+                Record::Fact(Fact::Input(Input::Order { seat, bytes: self.value()? }))
+            }
+            INPUT => Record::Fact(Fact::Input(self.value()?)),
+            LEADER => Record::Fact(Fact::Leader(self.value()?)),
             FINGERPRINT => Record::Fingerprint(self.value()?),
             END => Record::End(self.value()?),
             WAIT => return Ok((self.value()?, Record::Nothing)),
@@ -94,6 +99,6 @@ impl<'a> Reader<'a> {
     }
 
     fn value<T: Decode<()>>(&mut self) -> Result<T> {
-        codec::decode_front::<T, MAX_ENTRY_BYTES>(&mut self.rest)
+        codec::decode_front::<T, MAX_RECORD_BYTES>(&mut self.rest)
     }
 }

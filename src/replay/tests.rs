@@ -13,16 +13,17 @@ fn sample_turns() -> Vec<Turn> {
             || Entry::Order { seat: dice.below(10) as u8, bytes: vec![number as u8; 3] };
         let mut entries: Vec<Entry> = (0..orders).map(|_| order()).collect();
         entries.extend((number == 52).then_some(Entry::Seat { seat: 2, change: SeatEvent::Left }));
+        entries.extend((number == 53).then_some(Entry::Owner { member: 4 }));
         Turn { number, ticks: !(50..60).contains(&number), entries }
     };
     (1..=440).map(turn).collect()
 }
 
-/// Each entry with the number of ticks before it.
-fn timed(turns: &[Turn]) -> Vec<(u32, Entry)> {
+/// Each fact with the number of ticks before it.
+fn timed(turns: &[Turn]) -> Vec<(u32, Fact)> {
     let (mut timed, mut ticks) = (Vec::new(), 0);
     for turn in turns {
-        timed.extend(turn.entries.iter().map(|entry| (ticks, entry.clone())));
+        timed.extend(turn.entries.iter().cloned().filter_map(Fact::of).map(|fact| (ticks, fact)));
         ticks += u32::from(turn.ticks);
     }
     timed
@@ -54,7 +55,7 @@ fn a_replay_holds_every_entry_on_its_tick() {
     assert_eq!(replay.header, HEADER);
     assert_eq!((replay.ticks, replay.truncated, replay.final_hash), (430, false, Some(99)));
     assert_eq!(replay.fingerprints, [(200, 600), (400, 1200)]);
-    assert_eq!(replay.entries().collect::<Vec<_>>(), timed(&sample_turns()));
+    assert_eq!(replay.facts().collect::<Vec<_>>(), timed(&sample_turns()));
     assert!(finished.len() < crashed.len());
 
     let replay = Recording::read(&[crashed, vec![0; 100]].concat()).unwrap();
@@ -72,7 +73,7 @@ fn a_file_cut_anywhere_holds_its_whole_turns_and_no_part_of_one() {
                     let ends = replay.final_hash.is_some();
                     let whole = every.iter().filter(|(tick, _)| ends || *tick < replay.ticks);
                     assert!(replay.truncated);
-                    assert!(replay.entries().eq(whole.cloned()), "cut at {cut}");
+                    assert!(replay.facts().eq(whole.cloned()), "cut at {cut}");
                     lengths.push(replay.ticks);
                 }
                 Err(error) => {
@@ -106,10 +107,11 @@ fn any_flipped_bit_is_named() {
 #[test]
 fn entries_after_the_last_tick_are_kept_and_bookkeeping_is_not() {
     let forfeit = Entry::Seat { seat: 1, change: SeatEvent::Surrendered };
-    let last = Turn { number: 1, ticks: false, entries: vec![Entry::Session(vec![1]), forfeit] };
+    let last = Turn { number: 1, ticks: false, entries: vec![Entry::Resumed, forfeit] };
     let replay = Recording::read(&record(std::slice::from_ref(&last), None).to_bytes()).unwrap();
     assert_eq!((replay.ticks, replay.truncated), (0, false));
-    assert_eq!(replay.entries_after(0), last.entries[1..]);
+    assert_eq!(replay.inputs_after(0), [Input::Seat { seat: 1, change: SeatEvent::Surrendered }]);
+    assert_eq!(replay.facts().count(), 1);
 }
 
 #[test]
@@ -122,7 +124,7 @@ fn a_history_that_was_replaced_leaves_no_trace() {
         recorder.push(Turn { number, ticks: true, entries: Vec::new() }).unwrap();
     }
     let replay = Recording::open(&path).unwrap();
-    assert_eq!((replay.ticks, replay.entries().count()), (460, 0));
+    assert_eq!((replay.ticks, replay.facts().count()), (460, 0));
     assert_eq!(replay.fingerprints, [(200, 600)]);
 }
 
@@ -136,4 +138,19 @@ fn a_bad_path_fails_at_once_and_an_earlier_file_waits_for_the_first_tick() {
     std::fs::write(&path, "earlier").unwrap();
     record(&[], Some(&path));
     assert_eq!(std::fs::read(&path).unwrap(), b"earlier");
+}
+
+#[test]
+fn the_numbers_of_the_records_are_pinned() {
+    let facts = [
+        Fact::Input(Input::Order { seat: 3, bytes: vec![7] }),
+        Fact::Input(Input::Seat { seat: 3, change: SeatEvent::Left }),
+        Fact::Leader(5),
+    ];
+    let marks = [Record::Fingerprint(6), Record::Nothing, Record::End(None)];
+    let mut stream = Vec::new();
+    for record in facts.map(Record::Fact).iter().chain(&marks) {
+        records::write(1, record, &mut stream);
+    }
+    assert_eq!(stream, [0x13, 1, 7, 0x18, 1, 3, 2, 0x1c, 5, 0x19, 6, 11, 1, 0x1a, 0]);
 }

@@ -13,8 +13,9 @@ mod tests;
 use request::MAX_SEAT_DATA_BYTES;
 pub use request::Request;
 pub(crate) use request::check_chat;
+pub(crate) use series::Series;
 
-use crate::codec::{Decode, Encode};
+use crate::codec::{Decode, Encode, record};
 use crate::error::{Result, ensure};
 use crate::owner::MAX_PLAYERS;
 use crate::rules::{FactionMode, Strength};
@@ -44,7 +45,7 @@ pub(crate) struct Schedule {
 }
 
 /// One place in the match.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Seat {
     /// The column that the seat is in, from 0.
@@ -59,9 +60,10 @@ pub struct Seat {
     /// name of the person who had the seat; otherwise it is empty.
     pub kept_for: Option<String>,
 }
+record!(Seat { team person ai picks kept_for });
 
 /// What a person, or the leader for an AI, chooses.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Picks {
     /// `None` leaves it to the dice.
@@ -71,9 +73,10 @@ pub struct Picks {
     /// For the game's own use: a colour, a deck.
     pub data: Vec<u8>,
 }
+record!(Picks { faction perk data });
 
 /// A player or a spectator.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Person {
     /// The number that names them for as long as they stay.
@@ -87,6 +90,7 @@ pub struct Person {
     /// A player who found no seat watches until there is one.
     pub came_to_play: bool,
 }
+record!(Person { member name profile ready came_to_play });
 
 /// Where the room is on its way round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -105,7 +109,7 @@ pub enum Phase {
 }
 
 /// The seats of one game, with nothing left to chance.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Lineup {
     /// The seed of this game; each game of a room has its own.
@@ -113,6 +117,7 @@ pub struct Lineup {
     /// As they were at the start.
     pub seats: Vec<Seat>,
 }
+record!(Lineup { seed seats });
 
 /// The state that all peers share outside the simulation.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]

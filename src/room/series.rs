@@ -1,8 +1,30 @@
 //! After a game: the score, the rematch, and a saved game's room.
 
 use super::{Lineup, Phase, Room, Schedule, Terms};
+use crate::codec::record;
 use crate::error::{Result, ensure};
+use crate::rules::FactionMode;
 use crate::turn::MemberId;
+
+/// What a save keeps of a room: the game under way, and what its rematches follow from.
+#[derive(Clone, Debug)]
+pub(crate) struct Series {
+    pub recipe: String,
+    seed: u64,
+    lineup: Lineup,
+    games_played: u32,
+    /// By team. A missing one has none.
+    wins: Vec<u8>,
+}
+record!(Series { recipe seed lineup games_played wins });
+
+impl Series {
+    /// For a game that is known only from its replay.
+    pub fn of_one_game(mut lineup: Lineup, recipe: String) -> Self {
+        lineup.seats.iter_mut().for_each(|seat| seat.kept_for = None);
+        Self { recipe, seed: lineup.seed, lineup, games_played: 0, wins: Vec::new() }
+    }
+}
 
 impl Room {
     /// The games that `team` has won in this series.
@@ -52,23 +74,34 @@ impl Room {
         Ok(())
     }
 
-    /// Stands in for the room of a game that is known only from its replay, to be resumed.
-    pub(crate) fn after(lineup: Lineup, recipe: String) -> Self {
-        Self { seed: lineup.seed, lineup, recipe, ..Self::default() }
+    /// What a save keeps of this room.
+    pub(crate) fn series(&self) -> Series {
+        let mut lineup = self.lineup.clone();
+        if !self.resuming {
+            // Only in a resumed game does a kept seat stand for somebody who is away.
+            lineup.seats.iter_mut().for_each(|seat| seat.kept_for = None);
+        }
+        let Self { seed, games_played, .. } = *self;
+        Series { recipe: self.recipe.clone(), seed, lineup, games_played, wins: self.wins.into() }
     }
 
-    /// An empty room in which people gather to carry on this one's game.
-    pub(crate) fn resumed(mut self, terms: Terms, schedule: Schedule) -> Result<Self> {
-        self.terms = terms;
-        self.seats = self.lineup.seats.clone();
-        for seat in &mut self.seats {
+    /// An empty room in which people gather to carry on a saved game.
+    pub(crate) fn resumed(series: Series, terms: Terms, schedule: Schedule) -> Result<Self> {
+        let Series { recipe, seed, lineup, games_played, wins } = series;
+        let mut seats = lineup.seats.clone();
+        for seat in &mut seats {
             // Somebody who missed the last sitting still has a seat.
-            let absent = seat.kept_for.take().filter(|_| self.resuming);
-            seat.kept_for = seat.person.take().map(|person| person.name).or(absent);
+            seat.kept_for = seat.person.take().map(|person| person.name).or(seat.kept_for.take());
         }
-        (self.schedule, self.spectators, self.resuming) = (schedule, Vec::new(), true);
-        self.enter(Phase::Lobby, 0);
-        self.check_sense()?;
-        Ok(self)
+        let room = Self {
+            drafted: terms.mode == FactionMode::Drafted,
+            resuming: true,
+            lineup,
+            games_played,
+            wins: std::array::from_fn(|team| wins.get(team).copied().unwrap_or(0)),
+            ..Self::new((recipe, terms), schedule, seed, seats)?
+        };
+        room.check_sense()?;
+        Ok(room)
     }
 }

@@ -241,13 +241,28 @@ fn a_resumed_room_gives_people_their_old_seats_and_keeps_the_picks() {
     let mut old = room("random", &TWO_A_SIDE, 3);
     let factions = old.start();
     let terms = old.terms().clone();
-    let mut room = old.resumed(terms, SCHEDULE).unwrap();
+    let mut room = Room::resumed(old.series(), terms, SCHEDULE).unwrap();
     room.join(0, "P1");
     room.join(1, "a friend");
     assert_eq!([0, 1].map(|member| room.seat_of(member)), [Some(2), Some(0)]);
     assert!(room.refusal(0, Request::Perk { seat: 2, perk: None }).contains("resumed"));
     room.grant(1, Request::Sit(1));
     assert_eq!(room.start(), factions);
+}
+
+#[test]
+fn a_save_keeps_the_score_and_the_seeds_of_the_games_to_come() {
+    let mut old = room("random", &TWO_A_SIDE, 3);
+    old.start();
+    old.finish(Some(1));
+    old.grant(0, Request::Reopen);
+    old.start();
+    let stored = codec::encode(&old.series());
+    let series = codec::decode::<Series, 4096>(&stored).unwrap();
+    let room = Room::resumed(series, old.terms().clone(), SCHEDULE).unwrap();
+    assert_eq!((room.wins(0), room.wins(1), room.games_played()), (0, 1, 1));
+    assert_eq!((room.recipe(), room.seed), (old.recipe(), old.seed));
+    assert_eq!(room.lineup().seed, old.lineup().seed);
 }
 
 fn any_request() -> impl Strategy<Value = Request> {

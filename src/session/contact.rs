@@ -16,6 +16,7 @@ pub struct PeerKey(pub [u8; 32]);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub struct Address(pub [u8; 18]);
 
+/// Invites and tickets store it, and an [`Identity`], so neither can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub struct Contact {
     pub key: PeerKey,

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use data_encoding::BASE32_NOPAD_NOCASE;
 
 use super::contact::{Contact, Identity};
-use crate::codec::{self, Decode, Encode, Format};
+use crate::codec::{self, Decode, Encode, Format, record};
 use crate::error::{Error, ErrorKind, Result, ensure};
 
 const INVITE: Format = Format { name: "invite", magic: *b"INSV", version: 1 };
@@ -21,13 +21,14 @@ pub struct Invite {
 }
 
 /// All that a restarted game needs to take its place back. It holds a private key.
-#[derive(Clone, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Ticket {
     pub(crate) owner: Identity,
     pub(super) room: u64,
     pub(super) incarnation: u64,
     pub(super) peers: Vec<Contact>,
 }
+record!(Ticket { owner room incarnation peers });
 
 fn seal(format: &Format, value: &impl Encode) -> Vec<u8> {
     let mut bytes = format.packet(value);

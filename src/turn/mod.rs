@@ -7,8 +7,10 @@
 //!         room            loading            playing                  room      a rematch
 //! ```
 
+mod input;
 mod step;
 
+pub use input::{Input, SeatEvent};
 pub use step::{Answer, Step};
 
 use crate::codec::{Decode, Encode};
@@ -28,7 +30,7 @@ pub struct Turn {
     pub entries: Vec<Entry>,
 }
 
-/// One sealed fact. The order of the variants is part of the wire and replay formats.
+/// One sealed fact. The order of the variants is part of the wire format; no file holds one.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub enum Entry {
     /// An order, which may come in a turn that does not tick and then waits for the next tick.
@@ -80,22 +82,6 @@ pub enum Entry {
     End(Ending),
     /// The session's own bookkeeping. Simulations skip it and recordings leave it out.
     Session(Vec<u8>),
-}
-
-/// What became of a seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-#[non_exhaustive]
-pub enum SeatEvent {
-    /// Its person dropped, and may come back.
-    LentToAi,
-    /// Its person has it back.
-    Returned,
-    /// Its person is gone for good.
-    Left,
-    /// By vote or by forfeit.
-    Surrendered,
-    /// A game's own simulation reported that the seat is out.
-    Eliminated,
 }
 
 /// What a member is in the room for.

@@ -52,8 +52,8 @@ impl Playback {
 
     /// Answers a hash step, with a hash for each section that the game named when it recorded.
     pub fn answer_hash(&mut self, sections: &[u64]) -> Result<()> {
-        if let Simulation::Own { sections: names } = &self.replay.header.simulation {
-            let (named, given) = (names.len(), sections.len());
+        if let Simulation::Own(own) = &self.replay.header.simulation {
+            let (named, given) = (own.sections.len(), sections.len());
             ensure!(named == given, InvalidArgument, "{given} hashes answer for {named} sections");
         }
         self.settle(Chore::AwaitHash, "hash")?;
@@ -178,7 +178,7 @@ impl Playback {
     }
 
     fn tick(&mut self, is_ahead: bool, from: u32) -> Result<()> {
-        let (entries, is_seeking) = (self.replay.entries_after(from), self.is_seeking);
+        let (inputs, is_seeking) = (self.replay.inputs_after(from), self.is_seeking);
         let runner = self.runner_mut(is_ahead);
         runner.tick = Some(from + 1);
         self.step = match &mut runner.world {
@@ -187,10 +187,10 @@ impl Playback {
                     world.events().clear();
                 }
                 world.set_catching_up(is_seeking);
-                feed::tick(world, &entries)?;
+                feed::tick(world, &inputs)?;
                 rule_step_of(world)
             }
-            None => Some(GameStep::tick_of(entries)),
+            None => Some(GameStep::Tick(inputs)),
         };
         self.chore = Some((Chore::Arrive, is_ahead));
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::codec::{self, Decode, Encode};
+use crate::codec::{self, Decode, Encode, record};
 use crate::error::{Result, ensure};
 use crate::map::Map;
 use crate::owner::MAX_PLAYERS;
@@ -15,7 +15,7 @@ use crate::sim::World;
 const MAX_TICK_MICROS: u32 = 1_000_000;
 
 /// What a replay says of its game before the first tick.
-#[derive(Clone, Debug, Encode, Decode)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ReplayHeader {
     /// The game's name for itself.
@@ -36,21 +36,42 @@ pub struct ReplayHeader {
     /// The state at `first_tick`, for a game that carried on from a save.
     pub(crate) first_state: Option<Vec<u8>>,
 }
+record!(ReplayHeader {
+    game_id game_version recorded_at tick_micros first_tick lineup data simulation first_state
+});
 
-/// What ran the game.
+/// What ran the game. It is stored, so it gains variants only at the end.
 #[derive(Clone, Debug, Encode, Decode)]
 pub(crate) enum Simulation {
-    /// The rules are resolved and the map is furnished, so that the parser, the recipes and the
-    /// generator are free to change.
-    World { revision: u16, rules: Vec<u8>, map: Vec<u8> },
-    /// The game's own, which hashes these sections.
-    Own { sections: Vec<String> },
+    World(WorldSource),
+    Own(OwnSource),
 }
+
+/// The rules are resolved and the map is furnished, so that the parser, the recipes and the
+/// generator are free to change.
+#[derive(Clone, Debug)]
+pub(crate) struct WorldSource {
+    pub revision: u16,
+    pub rules: Vec<u8>,
+    pub map: Vec<u8>,
+}
+record!(WorldSource { revision rules map });
+
+/// A game's own simulation, which hashes these sections.
+#[derive(Clone, Debug)]
+pub(crate) struct OwnSource {
+    pub sections: Vec<String>,
+}
+record!(OwnSource { sections });
 
 impl Simulation {
     pub fn of(world: &World) -> Self {
         let (rules, map) = (world.rules().to_bytes(), world.map().to_bytes());
-        Self::World { revision: World::REVISION, rules, map }
+        Self::World(WorldSource { revision: World::REVISION, rules, map })
+    }
+
+    pub fn own(sections: Vec<String>) -> Self {
+        Self::Own(OwnSource { sections })
     }
 }
 
@@ -76,7 +97,9 @@ impl ReplayHeader {
 
     /// `None` for a game's own simulation.
     pub(crate) fn rules(&self) -> Result<Option<Rules>> {
-        let Simulation::World { revision, rules, .. } = &self.simulation else { return Ok(None) };
+        let Simulation::World(WorldSource { revision, rules, .. }) = &self.simulation else {
+            return Ok(None);
+        };
         ensure!(
             *revision == World::REVISION,
             Incompatible,
@@ -88,7 +111,8 @@ impl ReplayHeader {
 
     /// The world at `first_tick`. `None` for a game's own simulation.
     pub(super) fn world(&self, rules: Option<&Arc<Rules>>) -> Result<Option<World>> {
-        let (Simulation::World { map, .. }, Some(rules)) = (&self.simulation, rules) else {
+        let (Simulation::World(WorldSource { map, .. }), Some(rules)) = (&self.simulation, rules)
+        else {
             return Ok(None);
         };
         let world = match &self.first_state {

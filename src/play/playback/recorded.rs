@@ -13,13 +13,13 @@ use crate::play::lineup::lineup_of;
 use crate::replay::Recorder;
 use crate::rules::Rules;
 use crate::sim::{Order, Setup, World};
-use crate::turn::{Entry, Turn};
+use crate::turn::Input;
 
 /// A world that runs as fast as it is ticked, and keeps a replay of itself.
 pub struct RecordedWorld {
     world: World,
     recorder: Recorder,
-    orders: Vec<Entry>,
+    orders: Vec<Input>,
     is_finished: bool,
 }
 
@@ -63,21 +63,22 @@ impl RecordedWorld {
 
     /// Queues an order for the next tick, where it may be refused; see [`World::check`].
     pub fn submit(&mut self, seat: u8, order: &Order) -> Result<()> {
-        self.orders.push(Entry::Order { seat, bytes: order.to_bytes()? });
+        self.orders.push(Input::Order { seat, bytes: order.to_bytes()? });
         Ok(())
     }
 
     /// Runs one tick.
     pub fn tick(&mut self) -> Result<()> {
         ensure!(!self.is_finished, WrongState, "the replay has been finished");
-        let entries = std::mem::take(&mut self.orders);
-        feed::tick(&mut self.world, &entries)?;
+        let orders = std::mem::take(&mut self.orders);
+        feed::tick(&mut self.world, &orders)?;
         self.world.events().clear();
         let number = self.world.tick_count();
         if self.recorder.wants_fingerprint(number) {
             self.recorder.fingerprint(number, self.world.hash());
         }
-        self.recorder.push(Turn { number, ticks: true, entries })
+        orders.into_iter().for_each(|order| self.recorder.input(order));
+        self.recorder.tick()
     }
 
     /// Ends the game, marks the replay as whole, and returns the bytes of its file.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::ReplayHeader;
 use crate::error::{Result, ensure};
-use crate::replay::Recording;
+use crate::replay::{Fact, Recording};
 use crate::rules::Rules;
-use crate::turn::{Entry, SeatEvent};
+use crate::turn::{Input, SeatEvent};
 
 /// One recorded game, with its rules and its map.
 pub struct Replay {
@@ -75,7 +75,8 @@ impl Replay {
     /// How many orders it holds.
     #[doc(hidden)]
     pub fn order_count(&self) -> usize {
-        self.recording.entries().filter(|(_, entry)| matches!(entry, Entry::Order { .. })).count()
+        let is_order = |fact: &Fact| matches!(fact, Fact::Input(Input::Order { .. }));
+        self.recording.facts().filter(|(_, fact)| is_order(fact)).count()
     }
 
     /// How many hashes playing it checks.
@@ -86,10 +87,10 @@ impl Replay {
 
     /// Every drop, return, departure and change of host, in order.
     pub fn handovers(&self) -> Vec<Handover> {
-        let handovers = self.recording.entries().filter_map(|(ticks_before, entry)| {
-            let (seat, change) = match entry {
-                Entry::Seat { seat, change } => (seat, Some(change)),
-                Entry::Owner { member } => {
+        let handovers = self.recording.facts().filter_map(|(ticks_before, fact)| {
+            let (seat, change) = match fact {
+                Fact::Input(Input::Seat { seat, change }) => (seat, Some(change)),
+                Fact::Leader(member) => {
                     let mut seats = self.header.lineup.seats.iter();
                     (seats.position(|seat| seat.member() == Some(member))? as u8, None)
                 }
@@ -101,8 +102,8 @@ impl Replay {
     }
 
     /// What the tick after `tick` takes.
-    pub(super) fn entries_after(&self, tick: u32) -> Vec<Entry> {
-        self.recording.entries_after(tick - self.header.first_tick)
+    pub(super) fn inputs_after(&self, tick: u32) -> Vec<Input> {
+        self.recording.inputs_after(tick - self.header.first_tick)
     }
 
     /// The hash that the state had after `tick`, if that was noted.

@@ -1,18 +1,19 @@
 //! Recording a live match.
 
 use super::*;
-use crate::replay::Recording;
-use crate::turn::Entry;
+use crate::replay::{Fact, Recording};
 
 fn recording_of(peer: &Peer) -> Recording {
     Recording::read(&peer.game.replay().unwrap()).unwrap()
 }
 
 /// The takeovers, returns and changes of leader that a peer saw from `first_tick` on.
-fn upheavals(peer: &Peer, first_tick: u32) -> Vec<(u32, Entry)> {
+fn upheavals(peer: &Peer, first_tick: u32) -> Vec<(u32, Fact)> {
     let sealed = |(tick, event): &(u32, MatchEvent)| match *event {
-        MatchEvent::Seat { seat, change } => Some((*tick, Entry::Seat { seat, change })),
-        MatchEvent::Leader { member } => Some((*tick, Entry::Owner { member })),
+        MatchEvent::Seat { seat, change } => {
+            Some((*tick, Fact::Input(Input::Seat { seat, change })))
+        }
+        MatchEvent::Leader { member } => Some((*tick, Fact::Leader(member))),
         _ => None,
     };
     peer.events.iter().filter_map(sealed).filter(|&(tick, _)| tick >= first_tick).collect()
@@ -33,7 +34,8 @@ fn players_spectators_and_replays_agree_on_takeovers_migrations_and_the_final_ha
         party.run_until_all(5_000, |peer| peer.game.replay_is_whole());
 
         let whole = recording_of(&party.peers[1]);
-        let recorded = whole.entries().filter(|(_, it)| !matches!(it, Entry::Order { .. }));
+        let recorded =
+            whole.facts().filter(|(_, it)| !matches!(it, Fact::Input(Input::Order { .. })));
         let recorded: Vec<_> = recorded.collect();
         assert_eq!(recorded.len(), 3, "a new leader, a takeover and a return: {recorded:?}");
         party.peers[1..5].iter().for_each(|peer| assert_eq!(upheavals(peer, 1), recorded));
@@ -44,7 +46,7 @@ fn players_spectators_and_replays_agree_on_takeovers_migrations_and_the_final_ha
         let final_hash = result.last_state.map(|(_, hash)| hash).or(whole.final_hash);
         assert!(final_hash.is_some());
         for recording in party.peers.iter().map(recording_of) {
-            assert!(recording.entries().eq(whole.entries()));
+            assert!(recording.facts().eq(whole.facts()));
             assert_eq!((recording.ticks, recording.final_hash), (450, final_hash));
         }
     }

@@ -31,7 +31,8 @@ impl Game for Real {
     }
 
     fn tick(&mut self, entries: Vec<Entry>) {
-        feed::tick(&mut self.world, &entries).unwrap();
+        let inputs: Vec<_> = entries.into_iter().filter_map(Entry::into_input).collect();
+        feed::tick(&mut self.world, &inputs).unwrap();
     }
 
     /// With nothing to do it sends no bytes, which the world refuses.

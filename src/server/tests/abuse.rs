@@ -61,11 +61,26 @@ fn a_stranger_is_cut_off_for_a_flood_or_for_rubbish_and_its_key_is_kept_out_for_
         let mut udp = stranger(&scene, None);
         assert!(pester(&mut scene, &mut udp, &mut rubbish).contains("what no Instep client sends"));
     }
-    let mut newer = stranger(&scene, None);
-    let reason = pester(&mut scene, &mut newer, || vec![b"INSD\x09\0".to_vec()]);
-    assert!(reason.contains("version 9, from a newer Instep"), "{reason}");
+    for header in [b"INSD\x09\0", b"INSF\x09\0", b"INSQ\x09\0"] {
+        let mut newer = stranger(&scene, None);
+        let reason = pester(&mut scene, &mut newer, || vec![header.to_vec()]);
+        assert!(reason.contains("version 9, from a newer Instep"), "{reason}");
+    }
     assert_eq!(scene.servers[0].stats().connections, 2);
     scene.peers.iter().for_each(Peer::assert_undisturbed);
+}
+
+#[test]
+fn a_caller_of_another_protocol_is_told_the_servers() {
+    let mut scene = Scene::new(&[Limits::default()]);
+    let (server, mut udp) = (scene.servers[0].invite().host, stranger(&scene, None));
+    let answer = (0..400).find_map(|_| {
+        udp.send(scene.now, &server, b"INSW\x09\0a greeting of the future");
+        udp.flush(scene.now);
+        scene.step();
+        udp.receive(scene.now)
+    });
+    assert!(matches!(answer, Some(Incoming::Packet { bytes, .. }) if bytes == b"INSW\x01\0"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use crate::codec::{Decode, Encode, Format};
 
+/// Every version must answer a greeting of another with its own bare header, and never answer that.
 pub(super) const WIRE: Format = Format { name: "packet", magic: *b"INSW", version: 1 };
 
 /// One end of a link. A higher one replaces a lower.

@@ -309,8 +309,11 @@ impl Post {
         }
         if version != WIRE.version {
             self.replies.extend((!body.is_empty()).then(|| (from, WIRE.header())));
-            let message =
-                format!("the host differs: protocol {version} there, {} here", WIRE.version);
+            let age = if version > WIRE.version { "a newer" } else { "an older" };
+            let message = format!(
+                "the host runs {age} Instep: protocol {version} there, {} here",
+                WIRE.version
+            );
             return self.refused(from.key, ErrorKind::Incompatible.because(message));
         }
         match codec::decode::<Greeting, 256>(body) {

@@ -1,12 +1,14 @@
 //! The limits, as an honest peer meets them and as the host holds a modified one to them.
 
+use std::time::Duration;
+
 use super::party::Party;
 use crate::codec;
 use crate::error::ErrorKind;
 use crate::math::Dice;
 use crate::session::limits::{MAX_ORDER_BYTES, MAX_PROFILE_BYTES};
 use crate::session::message::{Act, Message, Request, ToGuest, ToHost};
-use crate::session::{Build, Config, Contact, Identity, Session, Settings, Transport};
+use crate::session::{Build, Config, Contact, Identity, Incoming, Session, Settings, Transport};
 use crate::turn::{Departure, Entry, Role};
 
 /// What the ledger's label adds to an early order.
@@ -149,9 +151,23 @@ fn a_join_keeps_trying_for_20_seconds_and_names_another_protocol_at_once() {
     host.send(party.now, &party.peers[told].session.shared.post.me, b"INSW\x02\0");
     party.run(100);
     let error = party.peers[told].error().unwrap();
-    assert_eq!(error.to_string(), "the host differs: protocol 2 there, 1 here");
+    assert_eq!(error.to_string(), "the host runs a newer Instep: protocol 2 there, 1 here");
     assert!(party.run_until(20_000, |party| !party.peers[patient].is_present()) > 19_500);
     assert_eq!(party.peers[patient].error().unwrap().kind(), ErrorKind::Network);
+}
+
+#[test]
+fn a_host_tells_a_caller_of_another_protocol_its_own_and_does_not_answer_that() {
+    let me = Identity { contact: Contact::numbered(1), secret: [0; 32] };
+    let mut host = Session::host(Config::default(), Settings::default(), 1, me).unwrap();
+    let mut answers_to = |packet: &[u8]| {
+        let (from, mut answers) = (Contact::numbered(2), Vec::new());
+        host.deliver(Duration::ZERO, Incoming::Packet { from, bytes: packet.to_vec() });
+        host.advance(Duration::ZERO, |_, answer| answers.push(answer.to_vec()));
+        answers
+    };
+    assert_eq!(answers_to(b"INSW\x02\0a greeting of the future"), [b"INSW\x01\0"]);
+    assert!(answers_to(b"INSW\x02\0").is_empty());
 }
 
 #[test]

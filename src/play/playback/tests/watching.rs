@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use super::*;
 use crate::replay::{Recorder, Recording};
 use crate::sim::EventKind;
-use crate::turn::Turn;
 
 const TICKS: u32 = 450;
 const TICK: Duration = Duration::from_millis(50);
@@ -34,16 +33,16 @@ fn event_kinds(playback: &mut Playback) -> Vec<EventKind> {
 /// The game's replay, written again with a change to its header or to each turn.
 fn rewritten(
     change_header: impl Fn(&mut ReplayHeader),
-    change_turn: impl Fn(&mut Turn),
+    keeps_inputs: impl Fn(u32) -> bool,
 ) -> Vec<u8> {
     let original = Recording::read(&GAME.0).unwrap();
     let mut header = ReplayHeader::from_bytes(&original.header).unwrap();
     change_header(&mut header);
     let mut recorder = Recorder::new(&header.to_bytes(), 20, None).unwrap();
     for number in 1..=TICKS {
-        let mut turn = Turn { number, ticks: true, entries: original.entries_after(number - 1) };
-        change_turn(&mut turn);
-        recorder.push(turn).unwrap();
+        let inputs = original.inputs_after(number - 1).into_iter();
+        inputs.filter(|_| keeps_inputs(number)).for_each(|input| recorder.input(input));
+        recorder.tick().unwrap();
         recorder.fingerprint(number, GAME.1[number as usize]);
     }
     recorder.to_bytes()
@@ -137,7 +136,7 @@ fn a_cut_file_plays_to_its_last_whole_turn() {
 
 #[test]
 fn a_replay_that_plays_otherwise_says_so_once_and_ends_there() {
-    let lossy = rewritten(|_| {}, |turn| turn.entries.retain(|_| turn.number < 250));
+    let lossy = rewritten(|_| {}, |tick| tick < 250);
     let mut playback = open(&lossy, &PlaybackConfig::default());
     let error = playback.update(TICK, None).unwrap_err();
     assert!(error.kind() == ErrorKind::Desync && error.to_string().contains("tick 400"), "{error}");
@@ -149,7 +148,7 @@ fn a_replay_that_plays_otherwise_says_so_once_and_ends_there() {
 #[test]
 fn a_header_that_cannot_be_played_is_named() {
     let refusal = |change: fn(&mut ReplayHeader)| {
-        let replay = Replay::from_bytes(&rewritten(change, |_| {}));
+        let replay = Replay::from_bytes(&rewritten(change, |_| true));
         let playback = replay.and_then(|replay| Playback::new(replay.into(), &Default::default()));
         playback.err().unwrap().to_string()
     };
@@ -158,14 +157,14 @@ fn a_header_that_cannot_be_played_is_named() {
     assert!(refusal(|header| header.first_tick = u32::MAX - 5).contains("too long"));
     assert!(refusal(|header| header.lineup.seats.truncate(1)).contains("seats"));
     let newer = refusal(|header| {
-        if let Simulation::World { revision, .. } = &mut header.simulation {
-            *revision += 1;
+        if let Simulation::World(source) = &mut header.simulation {
+            source.revision += 1;
         }
     });
     assert!(newer.contains("newer Instep"), "{newer}");
     let own = refusal(|header| {
         (header.game_id, header.game_version) = ("coins".into(), "1.2".into());
-        header.simulation = Simulation::Own { sections: Vec::new() };
+        header.simulation = Simulation::own(Vec::new());
     });
     assert!(own.contains(r#"own code: the simulation of "coins", version "1.2""#), "{own}");
 }
