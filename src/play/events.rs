@@ -10,9 +10,6 @@ use crate::session::Event;
 use crate::sim::World;
 use crate::turn::Ending;
 
-/// A game that reads no events loses the oldest.
-const MAX_EVENTS: usize = 4096;
-
 /// News of the room, the players and the network. Events wait until they are read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -118,19 +115,16 @@ impl GameResult {
 impl Match {
     /// Takes the oldest event that has not been read, with the tick that had been reached.
     pub fn next_event(&mut self) -> Option<(u32, MatchEvent)> {
-        self.events.pop_front()
+        self.events.pop()
     }
 
     pub(super) fn raise(&mut self, event: MatchEvent) {
         if event == MatchEvent::RoomChanged
-            && self.events.back().is_some_and(|(_, last)| *last == event)
+            && self.events.newest().is_some_and(|(_, last)| *last == event)
         {
             return;
         }
-        if self.events.len() == MAX_EVENTS {
-            self.events.pop_front();
-        }
-        self.events.push_back((self.tick_count(), event));
+        self.events.push((self.tick_count(), event));
     }
 
     pub(super) fn hear_news(&mut self) -> Result<()> {
@@ -148,7 +142,7 @@ impl Match {
             Event::HostLost => self.raise(MatchEvent::HostLost),
             Event::HostFound { host } => self.raise(MatchEvent::HostFound { member: host }),
             Event::TooSlow => self.raise(MatchEvent::TooSlow),
-            Event::Rewound { .. } => {
+            Event::Rewound => {
                 self.stage.iter_mut().flat_map(|it| &mut it.tape).for_each(Tape::rewind)
             }
             Event::Fetched { hash, bytes } => {

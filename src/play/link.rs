@@ -8,13 +8,11 @@ use std::time::{Duration, Instant};
 use super::RoomConfig;
 use crate::error::{ErrorKind, Result, ensure};
 use crate::owner::MAX_PLAYERS;
-use crate::session::{Invite, Session, Status, Ticket, Transport};
+use crate::session::{Invite, MAX_NAME_BYTES, Session, Status, Ticket, Transport};
 use crate::transport::{Conditions, Custom, Lobby, Mailbox, MemoryNetwork, Relay, Steam};
 
 /// A lobby also holds those who are knocking, and those whose loss Steam has yet to notice.
 const SPARE_LOBBY_PLACES: u8 = 8;
-/// Steam's names can be longer than a room's.
-const MAX_NAME_BYTES: usize = 64;
 const PUMP_EVERY: Duration = Duration::from_millis(2);
 /// Offline, a longer frame (a breakpoint, a suspended app) is lost time and not a debt of ticks.
 const LONGEST_OFFLINE_FRAME: Duration = Duration::from_millis(250);
@@ -158,6 +156,7 @@ impl Line {
 
     fn on_steam(steam: Steam, errand: &Errand, clock: Clock) -> Result<Self> {
         let (mut user_name, room_id) = (steam.name(), clock.wall_ms());
+        // Steam's names can be longer than a room's.
         user_name.truncate(user_name.floor_char_boundary(MAX_NAME_BYTES));
         let lobby = match errand {
             Errand::Host(room) => {

@@ -52,6 +52,7 @@ pub use {
 
 use crate::error::Error;
 use crate::room::Request;
+use crate::session::Unread;
 
 /// One machine's part in a room and the games played in it, offline or online.
 ///
@@ -70,7 +71,7 @@ pub struct Match {
     exchange: steps::Exchange,
     /// When this frame's budget runs out, if it has one.
     deadline: Option<Instant>,
-    events: VecDeque<(u32, MatchEvent)>,
+    events: Unread<(u32, MatchEvent)>,
     /// This peer's requests that the room has not seen yet.
     asked: VecDeque<Request>,
     start_is_sent: bool,

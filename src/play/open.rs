@@ -113,7 +113,7 @@ impl Match {
             tasks: VecDeque::new(),
             exchange: Default::default(),
             deadline: None,
-            events: VecDeque::new(),
+            events: Default::default(),
             asked: VecDeque::new(),
             start_is_sent: false,
             desync: None,

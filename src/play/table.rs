@@ -94,7 +94,7 @@ impl Table {
     }
 
     pub fn hash(&self) -> u64 {
-        codec::hash(&codec::encode(self))
+        codec::hash_encoded(self)
     }
 
     pub fn is_at_tick_limit(&self) -> bool {

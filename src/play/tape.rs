@@ -128,7 +128,7 @@ impl Match {
     /// Takes the hashes of the simulation's sections, as they are after the present tick.
     pub(super) fn note_hash(&mut self, sections: &[u64]) {
         let (Some(stage), Some(game)) = (&mut self.stage, &self.table.game) else { return };
-        let of_sections = || codec::hash(&codec::encode(sections));
+        let of_sections = || codec::hash_encoded(sections);
         let hash = stage.world.as_ref().map_or_else(of_sections, World::hash);
         let ticks = game.tick.saturating_sub(stage.first_tick);
         if let Some(tape) = &mut stage.tape {

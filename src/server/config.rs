@@ -2,13 +2,13 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use crate::map::Map;
-use crate::transport::{Admission, Rate};
+use crate::session::{Rate, SECOND};
+use crate::transport::Admission;
 
 /// An honest client stays under two thirds of this, even while it sends one snapshot and takes another.
-const PACKET_RATE: Rate = Rate::new(1_500, Duration::from_secs(3));
+const PACKET_RATE: Rate = Rate::new(1_500, 3 * SECOND);
 
 /// Where a server listens, and as whom.
 #[derive(Clone, Debug)]

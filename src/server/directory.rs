@@ -3,16 +3,13 @@
 //! A page holds all the listed rooms in a span of numbers, so a client can take pages in any order,
 //! twice or never, and need only ask again from where it has a gap.
 
-use std::time::Duration;
-
 use super::rooms::Rooms;
 use crate::codec::{self, Decode, Encode, Format};
-use crate::session::MAX_PACKET;
-use crate::transport::Rate;
+use crate::session::{MAX_PACKET, Rate, SECOND};
 
 pub(super) const DIRECTORY: Format = Format { name: "room list", magic: *b"INSD", version: 1 };
 /// For one client. What it asks beyond that goes unanswered.
-pub(super) const PAGE_RATE: Rate = Rate::new(64, Duration::from_secs(2));
+pub(super) const PAGE_RATE: Rate = Rate::new(64, 2 * SECOND);
 const PAGES_AN_ANSWER: usize = 16;
 /// Leaves room for the header and a page's own fields.
 const PAGE_BYTES: usize = MAX_PACKET - 40;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::directory::{DIRECTORY, Entry, Page, Query};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::play::Listing;
-use crate::session::{Contact, Incoming, Invite, MAX_NAME_BYTES, Transport};
+use crate::session::{Contact, Incoming, Invite, MAX_NAME_BYTES, Transport, check_sizes};
 use crate::transport::{Udp, unpack};
 
 const RENEW_EVERY: Duration = Duration::from_secs(2);
@@ -40,14 +40,10 @@ struct Source {
 impl RoomList {
     /// Starts to ask `servers` for their rooms with this game id.
     pub fn open(servers: &[Invite], game_id: &str) -> Result<Self> {
-        let (count, size) = (servers.len(), game_id.len());
+        let count = servers.len();
         let fits = (1..=MAX_SERVERS).contains(&count);
         ensure!(fits, InvalidArgument, "a list takes 1 to {MAX_SERVERS} servers, not {count}");
-        ensure!(
-            size <= MAX_NAME_BYTES,
-            LimitExceeded,
-            "the game id has {size} bytes; the limit is {MAX_NAME_BYTES}"
-        );
+        check_sizes(&[("game id", game_id.len(), MAX_NAME_BYTES)])?;
         let source = |server: &Invite| {
             Ok(Source {
                 udp: Udp::for_servers(std::slice::from_ref(server), None)?,

@@ -18,9 +18,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::error::{ErrorKind, Result};
-use crate::session::{Contact, Incoming, Invite, PeerKey, Time, Traffic, Transport};
+use crate::session::{Contact, Incoming, Invite, PeerKey, Rate, Traffic, Transport, time_of};
 use crate::session::{FOUNDING, Founding, Porter, is_session_packet, room_greeted_by};
-use crate::transport::{self, Rate, Udp, keep_secret, random_u64};
+use crate::transport::{self, Beat, Udp, keep_secret, random_u64};
 use directory::DIRECTORY;
 use rooms::Rooms;
 use square::Square;
@@ -38,7 +38,7 @@ pub struct Server {
     square: Square,
     porter: Porter,
     clients: BTreeMap<PeerKey, Client>,
-    ticks: u128,
+    beat: Beat,
     cut_off: u64,
 }
 
@@ -71,7 +71,7 @@ pub struct Stats {
 
 impl Server {
     /// The span in which handshakes are limited and work is measured.
-    pub const TICK: Duration = transport::TICK;
+    pub const TICK: Duration = Duration::from_micros(transport::TICK);
     /// How often to poll while there are turns to seal.
     pub const ROUND: Duration = Duration::from_millis(5);
 
@@ -85,7 +85,7 @@ impl Server {
             porter: Porter::new(udp.identity().contact, random_u64()?),
             udp,
             clients: BTreeMap::new(),
-            ticks: 0,
+            beat: Beat::default(),
             cut_off: 0,
         })
     }
@@ -110,9 +110,8 @@ impl Server {
                 None => break,
             }
         }
-        let ticks = now.as_micros() / Self::TICK.as_micros();
-        if std::mem::replace(&mut self.ticks, ticks) < ticks {
-            self.tick(now);
+        if let steps @ 1.. = self.beat.advance(time_of(now)) {
+            self.tick(now, steps);
         }
         for key in self.rooms.advance(now, |to, packet| self.udp.send(now, to, packet)) {
             self.cut_off(now, key, RUBBISH);
@@ -120,9 +119,9 @@ impl Server {
         self.udp.flush(now);
     }
 
-    fn tick(&mut self, now: Duration) {
+    fn tick(&mut self, now: Duration, steps: u32) {
         self.rooms.tend(now);
-        self.square.tick(now.as_micros() as Time, &mut |to, packet| self.udp.send(now, to, packet));
+        self.square.tick(time_of(now), steps, &mut |to, packet| self.udp.send(now, to, packet));
         self.clients.retain(|_, client| now < client.heard_at + FORGET_AFTER);
     }
 
@@ -142,7 +141,7 @@ impl Server {
         }
         let mut send = |to: &Contact, packet: &[u8]| self.udp.send(now, to, packet);
         let outcome = if self.square.claims(from.key, &packet) {
-            self.square.receive(now.as_micros() as Time, from, &packet)
+            self.square.receive(time_of(now), from, &packet)
         } else if is_session_packet(&packet) {
             self.porter.turn_away(from, &packet, &mut send);
             Ok(())
@@ -158,7 +157,7 @@ impl Server {
         } else {
             DIRECTORY.read_packet(&packet).map(|query| {
                 let mut pages = directory::pages(&self.rooms, &query);
-                while client.pages.take(now, 1)
+                while client.pages.take(time_of(now), 1)
                     && let Some(page) = pages.next()
                 {
                     send(&from, &page);

@@ -78,7 +78,7 @@ impl Session {
         let kept = match splice {
             Splice::After(turn) => Some(turn),
             Splice::Restart { diverged, .. } => {
-                self.events.extend(diverged.then_some(Event::Rewound { turn: 0 }));
+                self.events.extend(diverged.then_some(Event::Rewound));
                 None
             }
         };

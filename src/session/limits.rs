@@ -1,9 +1,15 @@
 //! The session's sizes and deadlines.
 
+use std::time::Duration;
+
 /// Microseconds on this peer's own clock.
 pub(crate) type Time = u64;
 pub(crate) const MS: Time = 1_000;
 pub(crate) const SECOND: Time = 1_000_000;
+
+pub(crate) const fn time_of(duration: Duration) -> Time {
+    duration.as_micros() as Time
+}
 
 pub(super) const MAX_SEATS: usize = crate::owner::MAX_PLAYERS;
 pub(super) const MAX_SPECTATORS: u32 = 64;

@@ -17,6 +17,7 @@ mod log;
 mod members;
 mod message;
 mod outbox;
+mod rate;
 mod report;
 mod roster;
 mod runner;
@@ -28,6 +29,7 @@ mod sharing;
 #[cfg(test)]
 pub(crate) mod tests;
 mod turn_store;
+mod unread;
 mod upkeep;
 mod view;
 
@@ -36,16 +38,20 @@ pub use contact::{Address, Contact, Identity, Incoming, MAX_PACKET, PeerKey, Tra
 #[cfg(feature = "udp")]
 pub(crate) use founding::{FOUNDING, Founding, RoomPlan};
 pub use invite::{Invite, Ticket};
+pub(crate) use limits::{MAX_NAME_BYTES, MS, SECOND, Time, time_of};
+pub(crate) use link::Lane;
 #[cfg(feature = "udp")]
 pub(crate) use link::{Porter, is_session_packet, room_greeted_by};
 pub use report::{Desync, Event, PeerInfo, Playhead, Status, Traffic};
 #[cfg(feature = "udp")]
 pub(crate) use serving::Overview;
+pub(crate) use unread::Unread;
 #[cfg(feature = "udp")]
 pub(crate) use {
     config::check_sizes,
-    limits::{MAX_NAME_BYTES, MAX_PROFILE_BYTES},
+    limits::MAX_PROFILE_BYTES,
     link::{Channel, RecentMin},
+    rate::Rate,
 };
 
 use std::collections::VecDeque;
@@ -56,8 +62,6 @@ use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::turn::{Answer, MemberId, Role, Step};
 use follow::Following;
 use founding::Founder;
-pub(crate) use limits::{MS, SECOND, Time};
-pub(crate) use link::Lane;
 use link::{Arrival, Post};
 use log::Log;
 use message::{Application, Figures, Message};
@@ -249,12 +253,12 @@ impl Session {
 
     fn set_clock(&mut self, now: Duration) {
         self.origin.get_or_insert(now);
-        self.shared.now = self.time_of(now);
+        self.shared.now = self.clock_at(now);
     }
 
-    fn time_of(&self, now: Duration) -> Time {
+    fn clock_at(&self, now: Duration) -> Time {
         let elapsed = now.saturating_sub(self.origin.unwrap_or(now));
-        self.shared.now.max(DAWN + elapsed.as_micros() as Time)
+        self.shared.now.max(DAWN + time_of(elapsed))
     }
 
     fn update(&mut self) {

@@ -2,15 +2,17 @@
 
 use std::collections::VecDeque;
 
+use super::config::check_sizes;
 use super::limits::{
     MAX_NOTE_BYTES, MAX_ORDER_BYTES, MAX_PENDING_BYTES, MAX_PENDING_REQUESTS, MAX_SEATS, SECOND,
     Time,
 };
 use super::message::{Act, Request};
+use super::rate::Rate;
 use crate::error::{Result, ensure};
 
-const REQUESTS_A_SECOND: Time = 60;
-const BYTES_A_SECOND: Time = 8 << 10;
+const REQUESTS_A_SECOND: u32 = 60;
+const BYTES_A_SECOND: u32 = 8 << 10;
 /// How much unused rate is saved up: 128 KiB, or 960 orders.
 const BURST: Time = 16 * SECOND;
 
@@ -49,36 +51,37 @@ impl Request {
             Self::Say(_) => ("message", MAX_ORDER_BYTES),
             _ => ("order", MAX_ORDER_BYTES),
         };
-        let size = self.size();
-        ensure!(size <= limit, LimitExceeded, "the {what} has {size} bytes; the limit is {limit}");
-        Ok(())
+        check_sizes(&[(what, self.size(), limit)])
     }
 }
 
-/// One sender's rate: a share for each seat's orders, and one for everything else.
-#[derive(Clone, Copy, Default)]
+/// One sender's rates: a share for each seat's orders, and one for everything else.
+#[derive(Clone, Copy)]
 pub(super) struct Allowance {
-    /// When the count and the bytes used so far will have been paid off.
-    paid_at: [[Time; 2]; MAX_SEATS + 1],
+    /// Of requests, and of their bytes.
+    shares: [[Rate; 2]; MAX_SEATS + 1],
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        let share = [REQUESTS_A_SECOND, BYTES_A_SECOND].map(|rate| Rate::new(rate, BURST));
+        Self { shares: [share; MAX_SEATS + 1] }
+    }
 }
 
 impl Allowance {
     /// Pays `cost` times the usual price of `request`, if there is enough.
-    pub fn take(&mut self, now: Time, request: &Request, cost: Time) -> bool {
+    pub fn take(&mut self, now: Time, request: &Request, cost: usize) -> bool {
         let share = match request {
             Request::InMatch { act: Act::Order { seat, .. }, .. } => {
                 usize::from(*seat).min(MAX_SEATS)
             }
             _ => MAX_SEATS,
         };
-        let [count, bytes] = self.paid_at[share].map(|time| time.max(now));
-        let paid_at = [
-            count + cost * SECOND / REQUESTS_A_SECOND,
-            bytes + cost * request.size() as Time * SECOND / BYTES_A_SECOND,
-        ];
-        let is_allowed = paid_at.iter().all(|&time| time <= now + BURST);
+        let [mut count, mut bytes] = self.shares[share];
+        let is_allowed = count.take(now, cost) && bytes.take(now, cost * request.size());
         if is_allowed {
-            self.paid_at[share] = paid_at;
+            self.shares[share] = [count, bytes];
         }
         is_allowed
     }

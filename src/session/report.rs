@@ -24,10 +24,8 @@ pub enum Event {
     },
     /// This peer's simulation is not gaining on the match, so the AI keeps its seat.
     TooSlow,
-    /// Turns after this one, though given out as settled, are no longer part of the match.
-    Rewound {
-        turn: u32,
-    },
+    /// Turns that were given out as settled are no longer part of the match.
+    Rewound,
     /// The answer to a fetch; `None` if the host has no such file.
     Fetched {
         hash: u64,

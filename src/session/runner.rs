@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::config::check_sizes;
 use super::jitter::Jitter;
 use super::limits::{MAX_SECTIONS, MAX_SNAPSHOT_BYTES, MS, SECOND, Time};
 use super::log::Log;
@@ -251,7 +252,7 @@ impl Runner {
             "a hash has {count} sections; the limit is {MAX_SECTIONS}"
         );
         if report {
-            let hash = codec::hash(&codec::encode(&sections)).to_le_bytes();
+            let hash = codec::hash_encoded(&sections).to_le_bytes();
             self.news.push(ToHost::Fingerprint { turn: self.ran, hash });
         }
         if self.trail.len() == TRAIL_LENGTH {
@@ -262,12 +263,7 @@ impl Runner {
     }
 
     fn take_save(&mut self, bytes: &[u8], disputed: Option<u32>) -> Result<()> {
-        let (size, limit) = (bytes.len(), MAX_SNAPSHOT_BYTES);
-        ensure!(
-            size <= limit,
-            LimitExceeded,
-            "the snapshot has {size} bytes; the limit is {limit}"
-        );
+        check_sizes(&[("snapshot", bytes.len(), MAX_SNAPSHOT_BYTES)])?;
         let end = self.trail.partition_point(|(turn, _)| Some(*turn) <= disputed);
         let trail = self.trail.range(end.saturating_sub(TRAIL_SENT)..end).cloned().collect();
         let saved = Saved { turn: self.ran, packed: codec::compress(bytes), trail };

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Session;
+use super::config::check_sizes;
 use super::contact::PeerKey;
 use super::limits::{MAX_NOTE_BYTES, SECOND, Time};
 use super::link::{Lane, MAX_LOOSE_BYTES};
@@ -11,13 +12,12 @@ use super::log::History;
 use super::message::{Aside, Message, ToHost};
 use super::report::Event;
 use super::roster::Holder;
+use super::unread::MAX_UNREAD_EVENTS;
 use crate::codec;
-use crate::error::{Result, ensure};
+use crate::error::Result;
 
 const HISTORY_PATIENCE: Time = SECOND;
 const FILE_PATIENCE: Time = 3 * SECOND;
-/// Allies' words are dropped while the game leaves this many events unread.
-const MAX_UNREAD_EVENTS: usize = 4096;
 const MAX_QUEUED_FILES: usize = 8;
 const MAX_PASSED_ON: usize = 256;
 
@@ -161,12 +161,7 @@ impl Session {
 
     /// Sends a ping or a line of team chat to each ally. It does not enter the log.
     pub fn whisper(&mut self, bytes: Vec<u8>) -> Result<()> {
-        let size = bytes.len();
-        ensure!(
-            size <= MAX_NOTE_BYTES,
-            LimitExceeded,
-            "the whisper has {size} bytes; the limit is {MAX_NOTE_BYTES}"
-        );
+        check_sizes(&[("whisper", bytes.len(), MAX_NOTE_BYTES)])?;
         let seat = self.own_seat()?;
         self.tell_allies(seat, &Aside::Whisper(bytes));
         Ok(())

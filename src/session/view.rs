@@ -67,9 +67,9 @@ impl Session {
 
     pub fn playhead(&self, now: Duration) -> Playhead {
         let (log, jitter, turn) = (&self.shared.log, &self.runner.jitter, self.runner.last_turn());
-        let passed = self.time_of(now).saturating_sub(jitter.due(turn));
+        let passed = self.clock_at(now).saturating_sub(jitter.due(turn));
         let waiting = self.runner.ran().map_or(0, |ran| log.head() - ran);
-        let overdue = self.time_of(now).saturating_sub(jitter.due(turn + 1));
+        let overdue = self.clock_at(now).saturating_sub(jitter.due(turn + 1));
         Playhead {
             turn,
             waiting,

@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use quinn_proto::{Connection, ConnectionError, TransportErrorCode, VarInt};
 
-use super::gate::Rate;
 use crate::error::{Error, ErrorKind};
-use crate::session::PeerKey;
+use crate::session::{PeerKey, Rate};
 
 /// An acknowledgement waits this long for a packet to ride in, which halves the packet count.
 const ACK_HOLD: Duration = Duration::from_millis(70);

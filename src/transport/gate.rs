@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use quinn_proto::Incoming as Call;
 
-/// The span in which handshakes are counted, and in which a server measures its work.
-pub const TICK: Duration = Duration::from_millis(50);
+use super::beat::Beat;
+use crate::session::{Rate, time_of};
+
 /// With this many handshakes waiting or open, a caller must first prove its address.
 const BUSY: usize = 128;
 const MAX_WAITING: usize = 1024;
@@ -35,31 +36,6 @@ impl Admission {
     };
 }
 
-/// So many a second, of which a few seconds' worth can be saved up.
-#[derive(Clone, Copy)]
-pub struct Rate {
-    price: Duration,
-    burst: Duration,
-    paid_at: Duration,
-}
-
-impl Rate {
-    pub const fn new(a_second: u32, burst: Duration) -> Self {
-        let price = Duration::from_nanos(1_000_000_000 / a_second as u64);
-        Self { price, burst, paid_at: Duration::ZERO }
-    }
-
-    /// Takes `count`, if there are that many.
-    pub fn take(&mut self, now: Duration, count: u32) -> bool {
-        let paid_at = self.paid_at.max(now) + self.price * count;
-        let is_allowed = paid_at <= now + self.burst;
-        if is_allowed {
-            self.paid_at = paid_at;
-        }
-        is_allowed
-    }
-}
-
 /// What counts as one address: under IPv6 every home has a /64 to choose from.
 pub fn network_of(address: SocketAddr) -> IpAddr {
     match address.ip() {
@@ -84,14 +60,15 @@ pub(super) struct Gate {
     /// The callers that wait or are connected, by network and in all.
     callers: BTreeMap<IpAddr, usize>,
     caller_count: usize,
-    /// A tick's number, and the calls answered in it.
-    answered: (u128, usize),
+    beat: Beat,
+    /// In the present tick.
+    answered: usize,
 }
 
 impl Gate {
     pub fn new(admission: Admission) -> Self {
-        let (handshakes, waiting, callers, caller_count, answered) = Default::default();
-        Self { admission, handshakes, waiting, callers, caller_count, answered }
+        let (handshakes, waiting, callers, caller_count, beat, answered) = Default::default();
+        Self { admission, handshakes, waiting, callers, caller_count, beat, answered }
     }
 
     /// `None` if the call now waits its turn.
@@ -126,11 +103,12 @@ impl Gate {
             self.release(network_of(call.remote_address()));
             return Some(Verdict::Ignore(call));
         }
-        let tick = now.as_micros() / TICK.as_micros();
-        let answered = if self.answered.0 == tick { self.answered.1 } else { 0 };
-        let (_, call) =
-            self.waiting.pop_front_if(|_| answered < self.admission.handshakes_a_tick)?;
-        self.answered = (tick, answered + 1);
+        if self.beat.advance(time_of(now)) > 0 {
+            self.answered = 0;
+        }
+        let has_turn = self.answered < self.admission.handshakes_a_tick;
+        let (_, call) = self.waiting.pop_front_if(|_| has_turn)?;
+        self.answered += 1;
         Some(Verdict::Answer(call))
     }
 

@@ -12,6 +12,8 @@ pub(crate) use steam::{Lobby, Poster, Relay};
 pub use steam::{Search, Steam, SteamRunBy};
 
 #[cfg(feature = "udp")]
+mod beat;
+#[cfg(feature = "udp")]
 mod connection;
 #[cfg(feature = "udp")]
 mod gate;
@@ -28,7 +30,8 @@ mod udp;
 
 #[cfg(feature = "udp")]
 pub use {
-    gate::{Admission, Rate, TICK, network_of},
+    beat::{Beat, TICK},
+    gate::{Admission, network_of},
     key_file::keep_secret,
     socket::unpack,
     udp::{Udp, random_u64},

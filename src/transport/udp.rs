@@ -16,7 +16,8 @@ use super::gate::{Admission, Gate, Verdict, network_of};
 use super::socket::{Socket, listening_like, pack, unpack};
 use super::tls::{Credentials, proven_key, random};
 use crate::error::{ErrorKind, Result, ensure};
-use crate::session::{Contact, Identity, Incoming, Invite, PeerKey, Ticket, Traffic, Transport};
+use crate::session::{Contact, Identity, Incoming, Invite, PeerKey, Ticket, Traffic};
+use crate::session::{Transport, time_of};
 
 /// Short, since every packet carries one, but enough to survive a change of address.
 const CONNECTION_ID_BYTES: usize = 3;
@@ -224,8 +225,8 @@ impl Udp {
             (peer.heard_at, packets) = (now, packets + 1);
         }
         // What fails to decrypt may be a stranger's, so only the peer's own address pays for it.
-        let cost = packets.max(u32::from(sender == address));
-        if peer.rate.as_mut().is_some_and(|rate| !rate.take(now, cost)) {
+        let cost = packets.max(usize::from(sender == address));
+        if peer.rate.as_mut().is_some_and(|rate| !rate.take(time_of(now), cost)) {
             let why = "it was sent too many packets";
             self.cut_off(now, key, why);
             self.arrivals

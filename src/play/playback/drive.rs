@@ -57,7 +57,7 @@ impl Playback {
             ensure!(named == given, InvalidArgument, "{given} hashes answer for {named} sections");
         }
         self.settle(Chore::AwaitHash, "hash")?;
-        self.compare(false, codec::hash(&codec::encode(sections)))
+        self.compare(false, codec::hash_encoded(sections))
     }
 
     fn settle(&mut self, chore: Chore, step: &str) -> Result<()> {

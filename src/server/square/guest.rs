@@ -35,15 +35,14 @@ pub(super) struct Walker {
     /// The hash of the game's id: players of different games never meet.
     pub game: u64,
     pub course: Course,
-    /// Whether the course, or anything said, is news since the last tick that was told.
-    pub has_turned: bool,
+    /// Whether those who were told of the last tick would now draw the player wrongly.
+    pub is_off_course: bool,
     pub has_spoken: bool,
 }
 
 pub(super) struct Guest {
     pub contact: Contact,
     pub tag: Tag,
-    pub id: u16,
     channel: Channel,
     knocked_at: Time,
     has_entered: bool,
@@ -60,7 +59,6 @@ impl Guest {
         Self {
             contact,
             tag,
-            id,
             channel,
             knocked_at: now,
             has_entered: false,
@@ -132,7 +130,7 @@ impl Guest {
                 card_room = card_room.saturating_sub(size);
                 changes.cards.push((other.id, *key, card.clone()));
             }
-            if other.has_turned || !was_in_view {
+            if other.is_off_course || !was_in_view {
                 changes.courses.push(Sighting::new(other.id, other.course));
             }
             if other.has_spoken && chat_room > 0 {

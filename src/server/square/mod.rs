@@ -19,9 +19,9 @@ pub use picture::{SquareEvent, SquarePlayer};
 pub(crate) use town::Square;
 pub use visitor::{Visitor, VisitorConfig};
 
-use crate::session::{MS, SECOND, Time};
+use crate::session::{SECOND, Time};
+use crate::transport::TICK;
 
-const TICK: Time = 50 * MS;
 /// The longest that either end says nothing.
 const KEEP_ALIVE: Time = SECOND;
 /// How long the server waits for a silent visitor.

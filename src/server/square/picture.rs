@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, VecDeque};
 use super::walking::{Course, PARTS};
 use super::wire::{Card, Changes};
 use super::{KEEP_ALIVE, LAST_ID, TICK};
-use crate::session::{PeerKey, RecentMin, SECOND, Time};
+use crate::session::{PeerKey, RecentMin, SECOND, Time, Unread};
 
 /// The picture runs this far behind the quickest news, so that a turn is known before it is drawn.
 const BEHIND: Time = TICK;
-const MAX_EVENTS: usize = 4096;
 
 /// A player in view.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,9 +38,7 @@ pub enum SquareEvent {
     Chat(u16, String),
 }
 
-/// Events that wait to be read. The oldest make way.
-#[derive(Default)]
-pub(super) struct Events(VecDeque<SquareEvent>);
+type Events = Unread<SquareEvent>;
 
 #[derive(Default)]
 pub(super) struct Picture {
@@ -58,19 +55,6 @@ pub(super) struct Picture {
     pub shown: Time,
     /// In tiles: the furthest that a player has been shown from where the server had them then.
     pub worst_error: f32,
-}
-
-impl Events {
-    pub fn push(&mut self, event: SquareEvent) {
-        if self.0.len() == MAX_EVENTS {
-            self.0.pop_front();
-        }
-        self.0.push_back(event);
-    }
-
-    pub fn pop(&mut self) -> Option<SquareEvent> {
-        self.0.pop_front()
-    }
 }
 
 impl Picture {

@@ -1,12 +1,9 @@
 //! How much one identity may send. It outlasts a visit, so that leaving buys nothing.
 
-use std::time::Duration;
-
 use super::PATIENCE;
 use super::wire::CHAT_BURST;
 use crate::error::{Result, ensure};
-use crate::session::{SECOND, Time};
-use crate::transport::Rate;
+use crate::session::{Rate, SECOND, Time};
 
 /// Lines that were said in good time arrive together after an outage.
 const LONGEST_BURST: Time = CHAT_BURST * SECOND + PATIENCE;
@@ -18,16 +15,16 @@ pub(super) struct Rates {
     lines: Rate,
     entries: Rate,
     /// When the last packet came.
-    now: Duration,
+    now: Time,
 }
 
 impl Default for Rates {
     fn default() -> Self {
         Self {
-            bytes: Rate::new(32 << 10, Duration::from_secs(2)),
-            lines: Rate::new(1, Duration::from_micros(LONGEST_BURST)),
-            entries: Rate::new(1, Duration::from_secs(3)),
-            now: Duration::ZERO,
+            bytes: Rate::new(32 << 10, 2 * SECOND),
+            lines: Rate::new(1, LONGEST_BURST),
+            entries: Rate::new(1, 3 * SECOND),
+            now: 0,
         }
     }
 }
@@ -35,8 +32,8 @@ impl Default for Rates {
 impl Rates {
     /// Comes before anything in the packet is paid for.
     pub fn pay_for_packet(&mut self, now: Time, packet: &[u8]) -> Result<()> {
-        self.now = Duration::from_micros(now);
-        let is_allowed = self.bytes.take(self.now, packet.len().max(LEAST_PACKET) as u32);
+        self.now = now;
+        let is_allowed = self.bytes.take(self.now, packet.len().max(LEAST_PACKET));
         ensure!(is_allowed, LimitExceeded, "it was sent a flood");
         Ok(())
     }
@@ -51,6 +48,6 @@ impl Rates {
     }
 
     pub fn is_paid_off(&self, now: Time) -> bool {
-        now > self.now.as_micros() as Time + LONGEST_BURST
+        now > self.now + LONGEST_BURST
     }
 }

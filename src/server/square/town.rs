@@ -17,37 +17,24 @@ const MAX_STEPS_AT_ONCE: u32 = 100;
 
 pub(crate) struct Square {
     ground: Ground,
-    guests: BTreeMap<PeerKey, Guest>,
+    ids: BTreeMap<PeerKey, u16>,
+    guests: BTreeMap<u16, Guest>,
     rates: BTreeMap<PeerKey, Rates>,
     /// The guests who have entered, by id.
     people: BTreeMap<u16, Person>,
     walkers: BTreeMap<u16, Walker>,
-    is_id_taken: Vec<bool>,
     last_id: u16,
     /// At most one a tick for each caller.
     replies: BTreeMap<Contact, Vec<u8>>,
-    tick: u32,
     round: u32,
 }
 
 impl Square {
     /// With no map, the square is open ground.
     pub fn new(map: Option<Map>) -> Result<Self> {
-        let (guests, rates, people, walkers, replies) = Default::default();
-        let (ground, is_id_taken) = (Ground::new(map)?, vec![false; usize::from(LAST_ID) + 1]);
-        let [tick, round] = [0; 2];
-        Ok(Self {
-            ground,
-            guests,
-            rates,
-            people,
-            walkers,
-            is_id_taken,
-            last_id: 0,
-            replies,
-            tick,
-            round,
-        })
+        let (ids, guests, rates, people, walkers, last_id, replies, round) = Default::default();
+        let ground = Ground::new(map)?;
+        Ok(Self { ground, ids, guests, rates, people, walkers, last_id, replies, round })
     }
 
     pub fn head_count(&self) -> usize {
@@ -56,14 +43,14 @@ impl Square {
 
     /// Whether a packet is a knock, or comes from a visitor.
     pub fn claims(&self, from: PeerKey, packet: &[u8]) -> bool {
-        packet.starts_with(&DOOR.magic) || self.guests.contains_key(&from)
+        packet.starts_with(&DOOR.magic) || self.ids.contains_key(&from)
     }
 
     /// An error is the sender's fault.
     pub fn receive(&mut self, now: Time, from: Contact, packet: &[u8]) -> Result<()> {
         let rates = self.rates.entry(from.key).or_default();
         rates.pay_for_packet(now, packet)?;
-        let current = self.guests.get(&from.key).map(|guest| guest.tag);
+        let current = self.ids.get(&from.key).map(|id| self.guests[id].tag);
         match (Door::read(packet).transpose()?, Channel::tag_of(packet)) {
             (Some(Door::Knock(tag)), _) if current != Some(tag) && rates.may_enter() => {
                 self.admit(now, from, tag)
@@ -90,15 +77,16 @@ impl Square {
             return self.shut(from, tag, Reason::Full);
         }
         let mut ids = (self.last_id + 1..=LAST_ID).chain(1..);
-        let id = ids.find(|&id| !self.is_id_taken[usize::from(id)]).expect("half of them are free");
-        (self.last_id, self.is_id_taken[usize::from(id)]) = (id, true);
-        self.guests.insert(from.key, Guest::new(now, from, tag, id, self.ground.size()));
+        let id = ids.find(|id| !self.guests.contains_key(id)).expect("half of them are free");
+        self.last_id = id;
+        self.ids.insert(from.key, id);
+        self.guests.insert(id, Guest::new(now, from, tag, id, self.ground.size()));
     }
 
     fn hear(&mut self, now: Time, from: Contact, packet: &[u8]) -> Result<()> {
-        let Some(guest) = self.guests.get_mut(&from.key) else { return Ok(()) };
+        let id = self.ids[&from.key];
+        let Some(guest) = self.guests.get_mut(&id) else { return Ok(()) };
         guest.contact = from;
-        let id = guest.id;
         for word in guest.hear(now, packet, self.rates.entry(from.key).or_default())? {
             match (word, self.people.get_mut(&id)) {
                 (Word::Enter { game_id, card }, _) => {
@@ -107,7 +95,7 @@ impl Square {
                     self.people.insert(id, person);
                     self.walkers.insert(
                         id,
-                        Walker { id, game, course, has_turned: true, has_spoken: false },
+                        Walker { id, game, course, is_off_course: false, has_spoken: false },
                     );
                 }
                 (Word::Walk(wish), Some(person)) => person.wish = step_towards(wish),
@@ -119,21 +107,16 @@ impl Square {
     }
 
     pub fn expel(&mut self, key: PeerKey) {
-        let Some(guest) = self.guests.remove(&key) else { return };
-        self.is_id_taken[usize::from(guest.id)] = false;
-        self.walkers.remove(&guest.id);
-        if self.people.remove(&guest.id).is_some() {
-            self.guests.values_mut().for_each(|other| other.forget(guest.id));
+        let Some(id) = self.ids.remove(&key) else { return };
+        self.guests.remove(&id);
+        self.walkers.remove(&id);
+        if self.people.remove(&id).is_some() {
+            self.guests.values_mut().for_each(|other| other.forget(id));
         }
     }
 
-    /// Runs the ticks that are due, if any, and tells everyone of them.
-    pub fn tick(&mut self, now: Time, send: &mut impl FnMut(&Contact, &[u8])) {
-        let due = (now / TICK) as u32;
-        let steps = due.wrapping_sub(std::mem::replace(&mut self.tick, due));
-        if steps == 0 {
-            return;
-        }
+    /// Runs the last `steps` ticks up to `now`, and tells everyone of them.
+    pub fn tick(&mut self, now: Time, steps: u32, send: &mut impl FnMut(&Contact, &[u8])) {
         self.rates.retain(|_, rates| !rates.is_paid_off(now));
         let stalled = self.guests.values().filter(|guest| guest.has_stalled(now));
         for key in stalled.map(|guest| guest.contact.key).collect::<Vec<_>>() {
@@ -146,25 +129,24 @@ impl Square {
 
     fn walk(&mut self, steps: u32) {
         for (walker, person) in self.walkers.values_mut().zip(self.people.values()) {
-            walker.has_turned = steps > MAX_STEPS_AT_ONCE;
-            walker.has_spoken = !person.lines.is_empty();
+            let told = walker.course;
             for left in (0..steps.min(MAX_STEPS_AT_ONCE)).rev() {
                 // Nobody was told of the ticks that were missed, so they bring no new wish.
                 let wish = if left == 0 { person.wish } else { walker.course.step };
-                let course = self.ground.walk(walker.course, wish);
-                walker.has_turned |= course.step != walker.course.step;
-                walker.course = course;
+                walker.course = self.ground.walk(walker.course, wish);
             }
+            walker.is_off_course = !told.foretells(walker.course, steps);
+            walker.has_spoken = !person.lines.is_empty();
         }
     }
 
     fn tell(&mut self, now: Time, send: &mut impl FnMut(&Contact, &[u8])) {
         self.round += 1;
         let walkers: Vec<Walker> = self.walkers.values().copied().collect();
-        for guest in self.guests.values_mut() {
-            if let Some(me) = self.walkers.get(&guest.id) {
+        for (id, guest) in &mut self.guests {
+            if let Some(me) = self.walkers.get(id) {
                 let changes = guest.look(self.round, me, &walkers, |id| &self.people[&id]);
-                guest.tell(now, self.tick, changes);
+                guest.tell(now, (now / TICK) as u32, changes);
             }
             guest.flush(now, send);
         }

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::picture::{Events, Picture, SquareEvent};
+use super::picture::{Picture, SquareEvent};
 use super::wire::{CHAT_BURST, Card, DOOR, Door, MAX_NEWS_BYTES, News, Tag, Word};
 use super::{KEEP_ALIVE, TICK};
 use crate::codec;
 use crate::error::{Error, Result, ensure};
 use crate::room::check_chat;
-use crate::session::{Channel, Contact, Incoming, Lane, MS, SECOND, Time, Transport};
-use crate::transport::Rate;
+use crate::session::{Channel, Contact, Incoming, Lane, Rate, Transport, Unread};
+use crate::session::{MS, SECOND, Time};
 
 const KNOCK_EVERY: Time = 200 * MS;
 /// Less than the server's, so that it is always this end that starts afresh.
@@ -28,7 +28,7 @@ pub(super) struct Visit {
     /// Whether the game has been told that the server is silent.
     is_lost: bool,
     pub picture: Picture,
-    pub events: Events,
+    pub events: Unread<SquareEvent>,
     pub wish: [i8; 2],
     /// The wish that the server has, and when another may follow.
     wished: ([i8; 2], Time),
@@ -46,7 +46,7 @@ impl Visit {
     ) -> Result<Self> {
         card.check(&game_id)?;
         let (knocks_at, me, is_lost, picture, events, wish, wished, failure) = Default::default();
-        let (channel, chat) = (Channel::new(now), Rate::new(1, Duration::from_secs(CHAT_BURST)));
+        let (channel, chat) = (Channel::new(now), Rate::new(1, CHAT_BURST * SECOND));
         Ok(Self {
             server,
             game_id,
@@ -77,7 +77,7 @@ impl Visit {
     pub fn say(&mut self, now: Time, line: &str) -> Result<()> {
         check_chat(line)?;
         ensure!(self.me.is_some(), WrongState, "this visitor is not in the square yet");
-        let is_allowed = self.chat.take(Duration::from_micros(now), 1);
+        let is_allowed = self.chat.take(now, 1);
         ensure!(is_allowed, LimitExceeded, "chat is limited to a line a second, in bursts of five");
         self.send(&Word::Say(line.to_owned()));
         Ok(())

@@ -9,7 +9,7 @@ use super::picture::{SquareEvent, SquarePlayer};
 use super::visit::Visit;
 use super::wire::Card;
 use crate::error::{ErrorKind, Result, ensure};
-use crate::session::{Invite, PeerKey, Time, Traffic};
+use crate::session::{Invite, PeerKey, Time, Traffic, time_of};
 use crate::transport::{Udp, keep_secret, random_u64};
 
 /// Who enters a square.
@@ -45,7 +45,7 @@ impl Visitor {
     }
 
     fn now(&self) -> Time {
-        self.origin.elapsed().as_micros() as Time
+        time_of(self.origin.elapsed())
     }
 
     /// Trades packets and moves the picture on. Once it fails, it always does.

@@ -29,6 +29,13 @@ impl Course {
         [0, 1].map(|axis| u64::from(self.at[axis].abs_diff(other.at[axis])).pow(2)).iter().sum()
     }
 
+    /// Whether keeping to this course for `steps` leads to `later`.
+    pub fn foretells(self, later: Self, steps: u32) -> bool {
+        let walked = |axis: usize| i64::from(later.at[axis]) - i64::from(self.at[axis]);
+        let is_kept = |axis| walked(axis) == i64::from(self.step[axis]) * i64::from(steps);
+        self.step == later.step && is_kept(0) && is_kept(1)
+    }
+
     /// The place after one step, which may be off the map.
     fn next(self) -> [i32; 2] {
         [0, 1].map(|axis| i32::from(self.at[axis]) + i32::from(self.step[axis]))

@@ -1,7 +1,4 @@
 //! Messages to and from every other peer, over packets that may be lost, repeated or reordered.
-//!
-//! Two ends first trade greetings, which name the room and each end's side of the link. When one
-//! end restarts or forgets the link, its side gets a higher name and both start afresh.
 
 mod channel;
 mod flow;
@@ -24,9 +21,9 @@ use super::contact::{Address, Contact, PeerKey};
 use super::limits::{HEARTBEAT, MAX_ORDER_BYTES, MAX_SERVED_BYTES, MAX_SNAPSHOT_BYTES};
 use super::limits::{MEMBER_SILENCE, SECOND, Time};
 use super::message::{Aside, Message};
+use super::rate::Rate;
 use super::report::Traffic;
-use crate::codec;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use greeting::{Greeting, Side, WIRE};
 
 const MAX_LINKS: usize = 192;
@@ -34,7 +31,8 @@ const MAX_LINKS: usize = 192;
 const MAX_WAITING: usize = 8192;
 /// Room for a file, a snapshot and the two states of a desync, and for a snapshot coming in.
 const MAX_HELD_BY_SERVER: usize = 5 * MAX_SERVED_BYTES;
-const MAX_DEBT: Time = 5 * SECOND;
+/// What one peer may spend on applying to the room.
+const APPLICATIONS: Rate = Rate::new(20, 7 * SECOND);
 /// Long enough for a standby link to lose one of its keep-alives.
 const WORKS_FOR: Time = 7 * SECOND;
 
@@ -67,8 +65,7 @@ struct Link {
     theirs: Option<Side>,
     tag: [u8; 3],
     greeted_at: Time,
-    /// When its applications to the room will have been paid off.
-    paid_at: Time,
+    applications: Rate,
     upkeep: Upkeep,
     channel: Channel,
 }
@@ -167,7 +164,7 @@ impl Post {
                 theirs: None,
                 tag: [0; 3],
                 greeted_at: 0,
-                paid_at: 0,
+                applications: APPLICATIONS,
                 upkeep: Upkeep::default(),
                 channel: Channel::new(now),
             };
@@ -231,10 +228,9 @@ impl Post {
     }
 
     /// Charges a peer for applying to the room. False, with its link ended, if it does so too often.
-    pub fn charge(&mut self, now: Time, key: PeerKey, price: Time) -> bool {
+    pub fn charge(&mut self, now: Time, key: PeerKey, price: usize) -> bool {
         let Some(link) = self.links.get_mut(&key) else { return true };
-        let is_solvent = link.paid_at <= now + MAX_DEBT;
-        link.paid_at = link.paid_at.max(now) + price;
+        let is_solvent = link.applications.take(now, price);
         if !is_solvent {
             self.break_off(key);
         }
@@ -301,78 +297,10 @@ impl Post {
         Ok(())
     }
 
-    fn receive_greeting(&mut self, now: Time, from: Contact, packet: &[u8]) {
-        let Some((&[a, b, c, d, low, high], body)) = packet.split_first_chunk() else { return };
-        let (version, room) = (u16::from_le_bytes([low, high]), self.room);
-        if [a, b, c, d] != WIRE.magic {
-            return;
-        }
-        if version != WIRE.version {
-            self.replies.extend((!body.is_empty()).then(|| (from, WIRE.header())));
-            let age = if version > WIRE.version { "a newer" } else { "an older" };
-            let message = format!(
-                "the host runs {age} Instep: protocol {version} there, {} here",
-                WIRE.version
-            );
-            return self.refused(from.key, ErrorKind::Incompatible.because(message));
-        }
-        match codec::decode::<Greeting, 256>(body) {
-            Ok(Greeting::Succeeds { room: named, incarnation }) => {
-                if (from.key, named) == (self.me.key, room) && incarnation > self.incarnation {
-                    self.arrivals.push_back((from.key, Arrival::Replaced));
-                }
-            }
-            _ if from.key == self.me.key => {}
-            Ok(Greeting::Open { room: named, mine, yours, is_reply }) if named == room => {
-                self.open(now, from, mine, yours, is_reply);
-            }
-            Ok(Greeting::Open { .. }) => {
-                self.replies.push((from, Greeting::NoSuchRoom.to_packet()))
-            }
-            Ok(Greeting::NoSuchRoom) => {
-                self.refused(from.key, ErrorKind::Refused.because("the host has no such room"));
-            }
-            // A bare header: the peer has forgotten the link.
-            Err(_) => {
-                let link = self.links.get_mut(&from.key);
-                let link = link.filter(|link| now >= link.greeted_at + HEARTBEAT);
-                self.replies.extend(link.map(|link| (from, link.greeting(now, room, false))));
-            }
-        }
-    }
-
     pub fn refused(&mut self, key: PeerKey, error: Error) {
         if self.links.contains_key(&key) {
             self.arrivals.push_back((key, Arrival::Refused(error)));
         }
-    }
-
-    fn open(
-        &mut self,
-        now: Time,
-        from: Contact,
-        theirs: Side,
-        yours: Option<Side>,
-        is_reply: bool,
-    ) {
-        if yours.is_some_and(|side| side.incarnation > self.incarnation) {
-            return self.arrivals.push_back((from.key, Arrival::Replaced));
-        }
-        let room = self.room;
-        let Some(link) = self.link_to(now, from) else { return };
-        let is_reset = link.theirs.is_some_and(|known| theirs > known);
-        if is_reset {
-            link.channel = Channel::new(now);
-        }
-        if Some(theirs) > link.theirs {
-            let sides = (link.mine.min(theirs), link.mine.max(theirs));
-            let [a, b, c, ..] = codec::hash(&codec::encode(&sides)).to_le_bytes();
-            (link.theirs, link.tag, link.address) = (Some(theirs), [a, b, c], from.address);
-            link.channel.heard_at = now;
-        }
-        let reply = (!is_reply).then(|| (from, link.greeting(now, room, true)));
-        self.replies.extend(reply);
-        self.arrivals.extend(is_reset.then_some((from.key, Arrival::Reset)));
     }
 
     pub fn flush(&mut self, now: Time, mut transmit: impl FnMut(&Contact, &[u8])) {
@@ -400,12 +328,5 @@ impl Post {
                 transmit(&to, &link.greeting(now, self.room, false));
             }
         }
-    }
-}
-
-impl Link {
-    fn greeting(&mut self, now: Time, room: u64, is_reply: bool) -> Vec<u8> {
-        self.greeted_at = now;
-        Greeting::Open { room, mine: self.mine, yours: self.theirs, is_reply }.to_packet()
     }
 }

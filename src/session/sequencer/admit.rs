@@ -1,6 +1,7 @@
 //! Who is in the room: hellos, departures, the owner and the voters.
 
-use super::{Guest, Sequencer, Shared, Trust};
+use super::guest::{Guest, Trust};
+use super::{Sequencer, Shared};
 use crate::codec;
 use crate::session::contact::PeerKey;
 use crate::session::limits::{MAX_NAME_BYTES, MAX_PROFILE_BYTES, MEMBER_SILENCE, SECOND, Time};
@@ -13,10 +14,10 @@ use crate::turn::{Departure, Entry, MemberId, Role, SeatEvent};
 
 /// A guest further behind than this takes a snapshot instead of running every turn.
 const SNAPSHOT_BEYOND: Time = 15 * SECOND;
-/// A hello can add to the log that everyone is sent, so each has a price in time.
-const HELLO_PRICE: Time = SECOND / 20;
+/// A hello can add to the log that everyone is sent, so each has a price.
+const HELLO_PRICE: usize = 1;
 /// For a new run or member, which can add a profile, and for a guess at the password.
-const NEWCOMER_PRICE: Time = 2 * SECOND;
+const NEWCOMER_PRICE: usize = 40;
 
 impl Sequencer {
     pub(super) fn admit(&mut self, shared: &mut Shared, key: PeerKey, hello: &Hello) {

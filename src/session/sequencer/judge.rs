@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Sequencer, Shared, Trust};
+use super::guest::{Guest, Trust};
+use super::{Sequencer, Shared};
 use crate::session::config::OnDesync;
 use crate::session::limits::{MAX_LAG, MAX_REPAIRS, MS, SECOND, Time};
 use crate::session::link::Lane;
@@ -76,12 +77,7 @@ impl Sequencer {
         }
         guest.last_report = turn;
         let checks = &mut self.judge.checks;
-        while checks
-            .first_entry()
-            .filter(|check| *check.key() < oldest)
-            .map(|check| check.remove())
-            .is_some()
-        {}
+        checks.extract_if(..oldest, |_, _| true).for_each(drop);
         let check = checks.entry(turn).or_default();
         let list = if may_vote && guest.trust == Trust::Proven {
             &mut check.votes
@@ -111,7 +107,7 @@ impl Sequencer {
         if (dissenters.is_empty() && pleas.is_empty()) || self.judge.is_stopping() {
             return;
         }
-        let is_expected = |&(&id, guest): &(&MemberId, &super::Guest)| {
+        let is_expected = |&(&id, guest): &(&MemberId, &Guest)| {
             guest.last_report < turn
                 && self.is_witness(shared.now, id)
                 && self.keeps_up(shared.now, guest)

@@ -3,105 +3,34 @@
 //! The host's own player is a guest like any other, whose messages skip the network.
 
 mod admit;
+mod feed;
+mod guest;
 mod judge;
 mod requests;
 mod seats;
 mod supply;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use super::contact::PeerKey;
-use super::limits::{GUEST_SILENCE, HEARTBEAT, MAX_NOTE_BYTES, MS, SECOND, Time};
-use super::link::{Lane, MAX_LOOSE_BYTES, Post};
+use super::limits::{GUEST_SILENCE, MS, SECOND, Time};
+use super::link::Post;
 use super::log::{Log, Sealed};
 use super::members::Members;
-use super::message::{Aside, Figures, Message, Progress, Request, Simulation, ToGuest, ToHost};
-use super::outbox::Allowance;
+use super::message::{Message, Progress, Simulation, ToHost};
 use super::roster::{Epoch, Note, Roster, host_of};
 use crate::codec;
 use crate::turn::{Departure, Entry, MemberId, Role};
+use guest::{Guest, Trust};
 
 /// A host that wakes later than this gives the time up, instead of sealing a burst of turns.
 const MAX_OVERSLEEP: Time = 500 * MS;
-/// How many messages may wait on a link before no more turns are queued for it.
-const FEED_QUEUE: usize = 64;
 
 /// What the sequencer shares with the rest of the session.
 pub(super) struct Shared {
     pub now: Time,
     pub post: Post,
     pub log: Log,
-}
-
-/// What the host knows of a guest's simulation.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Trust {
-    Proven,
-    /// Loaded from a snapshot, and not yet seen to match the others.
-    Unproven,
-    /// Found to differ.
-    Suspect,
-    Wanting,
-    /// Will get the snapshot of this turn.
-    Awaiting(u32),
-}
-
-struct Guest {
-    key: PeerKey,
-    incarnation: u64,
-    /// The hello that was last welcomed.
-    sync: Option<u32>,
-    /// This run of it took part in the election, so its word counts from the start.
-    vouched: bool,
-    heard_at: Time,
-    fed: u32,
-    fed_at: Time,
-    held: u32,
-    ran: u32,
-    is_ready: bool,
-    is_live: bool,
-    trust: Trust,
-    last_report: u32,
-    /// The donors whose snapshots it has tried in vain, and how many tries it has had.
-    shunned: Members,
-    tries: u8,
-    /// Each with the time before which it may not be sealed.
-    requests: VecDeque<(Time, Request)>,
-    request_bytes: usize,
-    allowance: Allowance,
-}
-
-impl Guest {
-    fn new(key: PeerKey, incarnation: u64, heard_at: Time, turn: u32) -> Self {
-        Self {
-            key,
-            incarnation,
-            sync: None,
-            vouched: false,
-            heard_at,
-            fed: 0,
-            fed_at: 0,
-            held: 0,
-            ran: turn,
-            is_ready: true,
-            is_live: false,
-            trust: Trust::Suspect,
-            last_report: 0,
-            shunned: Members::default(),
-            tries: 0,
-            requests: VecDeque::new(),
-            request_bytes: 0,
-            allowance: Allowance::default(),
-        }
-    }
-
-    fn is_heard(&self, now: Time) -> bool {
-        now < self.heard_at + GUEST_SILENCE
-    }
-
-    fn is_connected(&self, now: Time) -> bool {
-        self.sync.is_some() && self.is_heard(now)
-    }
 }
 
 /// How an epoch was won.
@@ -248,22 +177,6 @@ impl Sequencer {
         }
     }
 
-    fn relay(&self, shared: &mut Shared, from: MemberId, to: MemberId, aside: Aside) {
-        let fits = match &aside {
-            Aside::Whisper(bytes) => bytes.len() <= MAX_NOTE_BYTES,
-            Aside::Order(bytes) => bytes.len() < MAX_LOOSE_BYTES,
-        };
-        let Some(guest) = self.guests.get(&to) else { return };
-        // Asides must leave room in the queue for turns.
-        let channel = shared.post.channel(guest.key);
-        let is_clear = channel.is_none_or(|channel| channel.waiting(Lane::Live) < FEED_QUEUE / 2);
-        if let Some(seat) =
-            self.draft.seat_of(from).filter(|_| fits && is_clear && self.draft.are_allies(from, to))
-        {
-            shared.post.send_aside(guest.key, seat, aside);
-        }
-    }
-
     /// Whether half of the voters are among the guests that pass `test`.
     ///
     /// A restarted guest may have forgotten a promise, so it counts only once its return is
@@ -334,68 +247,6 @@ impl Sequencer {
         let held = |&turn: &u32| self.half_agree(log, |guest| guest.held >= turn);
         if let Some(turn) = candidates.take_while(held).last() {
             log.settle(turn);
-        }
-    }
-
-    /// The newest turn that `member` may see.
-    pub fn horizon(&self, log: &Log, member: MemberId) -> u32 {
-        let roster = &log.roster;
-        if self.draft.seat_of(member).is_some() || member == self.me {
-            return roster.turn;
-        }
-        let delay = roster.turns_in(Time::from(roster.settings.spectator_delay_ms) * MS);
-        roster.turn.saturating_sub(delay).max(roster.open_until)
-    }
-
-    /// Sends each guest the turns that it lacks, as far as its link takes them.
-    pub fn feed(&mut self, shared: &mut Shared) {
-        let Shared { now, post, log } = shared;
-        let behind = self.guests.iter().filter(|(_, guest)| guest.sync.is_some());
-        let behind =
-            behind.filter(|(_, guest)| guest.fed < log.head() || *now >= guest.fed_at + HEARTBEAT);
-        let horizons: Vec<_> = behind.map(|(&id, _)| (id, self.horizon(log, id))).collect();
-        for (id, horizon) in horizons {
-            let Some(guest) = self.guests.get_mut(&id) else { continue };
-            if id == self.me {
-                (guest.fed, guest.fed_at) = (horizon, *now);
-            }
-            let has_room = |post: &Post, key| {
-                post.channel(key).is_some_and(|c| c.waiting(Lane::Live) < FEED_QUEUE)
-            };
-            while guest.is_heard(*now) && guest.fed < horizon && has_room(post, guest.key) {
-                let Some(sealed) = log.sealed(guest.fed + 1) else { break };
-                (guest.fed, guest.fed_at) = (guest.fed + 1, *now);
-                let unsettled = guest.fed.saturating_sub(log.settled.turn);
-                post.send(guest.key, Message::Turn { unsettled, sealed });
-            }
-            if guest.is_heard(*now) && *now >= guest.fed_at + HEARTBEAT {
-                guest.fed_at = *now;
-                post.send(guest.key, ToGuest::Beat.into());
-            }
-        }
-    }
-
-    /// Tells everybody how everybody's link is doing, once a second. It rides with a turn.
-    pub fn report(&mut self, shared: &mut Shared) {
-        if shared.now < self.report_at {
-            return;
-        }
-        self.report_at = shared.now + SECOND;
-        let connected = || self.guests.iter().filter(|(_, guest)| guest.is_connected(shared.now));
-        let figures = connected().map(|(&member, guest)| {
-            let channel = shared.post.channel(guest.key);
-            Figures {
-                member,
-                ping_ms: channel.map_or(0, |channel| (channel.round_trip() / MS) as u16),
-                loss_percent: channel.map_or(0, |channel| channel.loss_percent()),
-                lag_turns: self.draft.turn.saturating_sub(guest.ran),
-            }
-        });
-        let figures: Vec<_> = figures.collect();
-        for (_, guest) in connected() {
-            let Some(chain) = shared.log.chain_at(guest.held) else { continue };
-            let report = ToGuest::Report { turn: guest.held, chain, figures: figures.clone() };
-            shared.post.send(guest.key, report.into());
         }
     }
 }

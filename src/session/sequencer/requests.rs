@@ -8,7 +8,7 @@ use crate::session::roster::{Holder, Note};
 use crate::turn::{Departure, Entry, Lineup, MemberId, Pause, Role, SeatEvent};
 
 /// A spectator gets this fraction of a player's rate, so that a crowd cannot swell the turns.
-const SPECTATOR_COST: Time = 32;
+const SPECTATOR_COST: usize = 32;
 
 impl Sequencer {
     pub(super) fn enqueue(&mut self, shared: &mut Shared, member: MemberId, request: Request) {

@@ -1,6 +1,7 @@
 //! The course of a match: loading, seats lent and returned, pauses, forfeits and the result.
 
-use super::{Guest, Mandate, Sequencer, Shared, Trust};
+use super::guest::{Guest, Trust};
+use super::{Mandate, Sequencer, Shared};
 use crate::session::config::HostLoss;
 use crate::session::limits::{MAX_LAG, MS, SECOND, Time};
 use crate::session::report::Phase;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Guest, Sequencer, Shared, Trust};
+use super::guest::{Guest, Trust};
+use super::{Sequencer, Shared};
 use crate::session::limits::{SECOND, Time};
 use crate::session::members::Members;
 use crate::session::message::{Saved, ToGuest};

@@ -78,7 +78,7 @@ fn an_isolated_host_stops_after_2_seconds_and_reloads_on_its_return() {
     party.finish();
     assert_eq!(party.peers[0].loads, 1);
     assert_eq!(party.peers[0].replay().ledger, *party.peers[0].ledger());
-    assert!(!party.peers[0].has_seen(|event| matches!(event, Event::Rewound { .. })));
+    assert!(!party.peers[0].has_seen(|event| matches!(event, Event::Rewound)));
 }
 
 #[test]
