@@ -65,6 +65,11 @@ impl Session {
         (!self.shared.log.is_blank()).then_some(&self.shared.log.roster.settings)
     }
 
+    #[cfg(test)]
+    pub fn log_bytes(&self) -> usize {
+        self.shared.log.bytes()
+    }
+
     pub fn playhead(&self, now: Duration) -> Playhead {
         let (log, jitter, turn) = (&self.shared.log, &self.runner.jitter, self.runner.last_turn());
         let passed = self.clock_at(now).saturating_sub(jitter.due(turn));

@@ -7,6 +7,7 @@ mod players;
 mod replays;
 mod rooms;
 mod saves;
+mod soak;
 mod storms;
 mod survival;
 mod toy;

@@ -139,3 +139,39 @@ fn the_largest_order_runs_whole_and_one_byte_more_is_refused() {
     let inputs = [Input::Order { seat, bytes }];
     assert!(party.peers.iter().all(|peer| peer.toy.inputs == inputs));
 }
+
+#[test]
+fn a_game_is_under_way_for_a_late_guest_only_once_it_has_the_world() {
+    let mut party = Party::playing(&builtin("tug"), room_for(2, 2, 1_000));
+    party.run(500);
+    party.join(watcher(Game::AnyRules));
+    party.run_until(5_000, |party| party.peers[2].game.is_under_way());
+    assert!(party.peers[2].game.world().is_some());
+}
+
+#[test]
+fn offline_an_order_runs_in_the_very_next_tick() {
+    let game = Game::Own(OwnGame { tick_micros: 10_000, ..OwnGame::default() });
+    let mut game = Match::offline(autoplaying("me", game), room_for(1, 2, 1_000)).unwrap();
+    let (mut ticks, mut waiting) = (0, 0);
+    for _ in 0..5_000 {
+        std::thread::sleep(Duration::from_millis(2));
+        game.update(None).unwrap();
+        while let Some(step) = game.next_step().unwrap() {
+            match step {
+                GameStep::Tick(inputs) => {
+                    assert_eq!(inputs.len(), std::mem::take(&mut waiting), "tick {ticks}");
+                    ticks += 1;
+                }
+                GameStep::Hash => game.answer_hash(&[0]).unwrap(),
+                _ => {}
+            }
+        }
+        match ticks {
+            0 => {}
+            1..30 => waiting += game.send(None, vec![1]).map(|()| 1).unwrap(),
+            _ => return,
+        }
+    }
+    panic!("only {ticks} ticks ran");
+}

@@ -52,8 +52,8 @@ fn players_spectators_and_replays_agree_on_takeovers_migrations_and_the_final_ha
     }
 }
 
-#[test]
-fn a_late_spectator_is_given_no_replay_until_the_earlier_turns_have_come() {
+/// A duel with 180 kB of orders behind it, which a spectator has just joined over a narrow line.
+fn watched_late(spectator: MatchConfig) -> Party {
     let mut party = Party::playing(&toy::game(), room_for(2, 2, 1_000));
     let mut dice = crate::math::Dice::new(1, "orders");
     for _ in 0..30 {
@@ -61,11 +61,37 @@ fn a_late_spectator_is_given_no_replay_until_the_earlier_turns_have_come() {
         party.run(1_000);
     }
     party.network.set_conditions(Conditions { bytes_a_second: 50_000, ..Conditions::default() });
-    party.join(watcher(toy::game()));
+    party.join(spectator);
     party.run_until(5_000, |party| party.peers[2].toy.ticks > 0);
+    party
+}
+
+#[test]
+fn a_late_spectator_is_given_no_replay_until_the_earlier_turns_have_come() {
+    let mut party = watched_late(watcher(toy::game()));
     let error = party.peers[2].game.replay().unwrap_err();
     assert!(error.to_string().contains("earlier turns"), "{error}");
     party.run_until(20_000, |party| party.peers[2].game.replay().is_ok());
+}
+
+#[test]
+fn a_rematch_does_not_cost_a_late_spectator_its_replay() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("a.replay");
+    let config = MatchConfig { record_path: Some(path.clone()), ..watcher(toy::game()) };
+    let mut party = watched_late(config);
+    party.peers[..2].iter_mut().for_each(|peer| peer.game.finish(None).unwrap());
+    party.run_until(2_000, |party| party.peers[0].game.replay_is_whole());
+    let whole = recording_of(&party.peers[0]);
+    party.peers[0].game.request(Request::Rematch).unwrap();
+    party.run_until_all(3_000, |peer| peer.room().games_played() == 1 && peer.game.is_under_way());
+    assert!(!path.exists(), "the earlier turns came before the rematch");
+    party.run(20_000);
+    let failed = |(_, event): &&(_, MatchEvent)| matches!(event, MatchEvent::WriteFailed(_));
+    assert_eq!(party.peers[2].events.iter().find(failed), None);
+    let late = Recording::open(&path).unwrap();
+    assert_eq!((late.truncated, late.ticks, late.final_hash), (false, whole.ticks, whole.final_hash));
+    assert!(late.facts().eq(whole.facts()));
 }
 
 #[test]
