@@ -28,6 +28,12 @@ func save() -> void:
 	var values := {}
 	for key in KEPT:
 		values[key] = get(key)
-	var file := FileAccess.open(PATH, FileAccess.WRITE)
+	# Written beside the old file and then moved over it, so a crash or a full disk loses nothing.
+	var draft := PATH + ".part"
+	var text := JSON.stringify(values, "\t")
+	var file := FileAccess.open(draft, FileAccess.WRITE)
 	if file:
-		file.store_string(JSON.stringify(values, "\t"))
+		file.store_string(text)
+		file.close()
+		if FileAccess.get_file_as_string(draft) == text:
+			DirAccess.rename_absolute(draft, PATH)

@@ -13,12 +13,16 @@ pub(crate) fn file_error(verb: &str, path: &Path, error: io::Error) -> Error {
 
 /// Reads a file of at most `limit` bytes.
 pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| file_error("read", path, error))?;
-    let (name, limit_mib) = (path.display(), limit >> 20);
-    ensure!(bytes.len() <= limit, LimitExceeded, "{name} is over the limit of {limit_mib} MiB");
+    let unreadable = |error| file_error("read", path, error);
+    let fitting = |size: u64| {
+        let (name, mib) = (path.display(), limit >> 20);
+        ensure!(size <= limit as u64, LimitExceeded, "{name} is over the limit of {mib} MiB");
+        Ok(size as usize)
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    let mut bytes = Vec::with_capacity(fitting(file.metadata().map_err(unreadable)?.len())?);
+    // A pipe or a device gives no size beforehand.
+    fitting(file.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64)?;
     Ok(bytes)
 }
 

@@ -12,6 +12,7 @@ pub(crate) use format::Format;
 pub(crate) use record::record;
 pub(crate) use text::explain_toml;
 
+use bincode::de::Decoder;
 use bincode::error::DecodeError;
 
 use crate::error::{Error, ErrorKind, Result, ensure};
@@ -46,10 +47,29 @@ pub(crate) fn encode_into<T: Encode + ?Sized>(value: &T, bytes: &mut Vec<u8>) {
         .expect("writing to a vector cannot fail");
 }
 
+/// The most that one byte can stand for, once unpacked or decoded. LZ4 stays just under it.
+const MAX_GROWTH: usize = 256;
+/// What any input may claim besides, so that one which is cut short is not taken for damaged.
+const FREE_CLAIM: usize = 4 << 20;
+
+/// Decodes with part of the limit spent already: as many bytes as the context says.
+struct Charged<T>(T);
+
+impl<T: Decode<()>> Decode<usize> for Charged<T> {
+    fn decode<D: Decoder<Context = usize>>(
+        decoder: &mut D,
+    ) -> std::result::Result<Self, DecodeError> {
+        let spent = *decoder.context();
+        decoder.claim_bytes_read(spent)?;
+        T::decode(&mut decoder.with_context(())).map(Self)
+    }
+}
+
 /// Decodes a value that fills `bytes` exactly.
 ///
 /// `LIMIT` caps the memory that the value may claim, since a length is trusted before its elements
 /// are read. It counts `size_of` the elements, which differs by platform, so leave headroom.
+/// A short input may claim less, in proportion to its length.
 pub(crate) fn decode<T: Decode<()>, const LIMIT: usize>(mut bytes: &[u8]) -> Result<T> {
     let value = decode_front::<T, LIMIT>(&mut bytes)?;
     ensure!(bytes.is_empty(), Corrupt, "{} stray bytes follow the data", bytes.len());
@@ -59,7 +79,10 @@ pub(crate) fn decode<T: Decode<()>, const LIMIT: usize>(mut bytes: &[u8]) -> Res
 /// Decodes one value from the front of `bytes` and moves past it.
 pub(crate) fn decode_front<T: Decode<()>, const LIMIT: usize>(bytes: &mut &[u8]) -> Result<T> {
     let config = bincode::config::standard().with_limit::<LIMIT>();
-    let (value, used) = bincode::decode_from_slice(bytes, config).map_err(explain)?;
+    let spent = LIMIT.saturating_sub(bytes.len().saturating_mul(MAX_GROWTH));
+    let (Charged(value), used) =
+        bincode::decode_from_slice_with_context(bytes, config, spent.saturating_sub(FREE_CLAIM))
+            .map_err(explain)?;
     *bytes = &bytes[used..];
     Ok(value)
 }
@@ -84,6 +107,8 @@ pub(crate) fn decompress(bytes: &[u8], limit: usize) -> Result<Vec<u8>> {
     let damaged = |error| ErrorKind::Corrupt.because(format!("packed data is damaged: {error}"));
     let (size, packed) = lz4_flex::block::uncompressed_size(bytes).map_err(damaged)?;
     ensure!(size <= limit, LimitExceeded, "the data unpacks to {size} bytes; the limit is {limit}");
+    let is_possible = size / MAX_GROWTH <= packed.len();
+    ensure!(is_possible, Corrupt, "packed data is damaged: it claims an impossible size");
     lz4_flex::decompress(packed, size).map_err(damaged)
 }
 
@@ -102,6 +127,8 @@ mod tests {
     fn a_false_length_is_refused_before_it_is_allocated() {
         let error = decode::<Vec<u64>, 1024>(&encode(&(1u64 << 30))).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Corrupt);
+        let error = decode::<Vec<u8>, { 256 << 20 }>(&encode(&(200u64 << 20))).unwrap_err();
+        assert!(error.to_string().contains("impossible size"));
         let error = decompress(&compress(&[0; 2000]), 1999).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::LimitExceeded);
         assert_eq!(decompress(&compress(&[0; 2000]), 2000).unwrap(), [0; 2000]);

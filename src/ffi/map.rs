@@ -89,7 +89,11 @@ pub struct InstepMapDefinition {
     /// `sizeof(InstepWave)`.
     pub wave_stride: usize,
 }
-impl Record for InstepMapDefinition {}
+impl Record for InstepMapDefinition {
+    fn reserved(&self) -> u32 {
+        self.reserved
+    }
+}
 
 /// Reads an array and converts each row. An error says which, counting from 1 as validation does.
 unsafe fn read_list<Row: Record, Item>(

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use super::InstepResult;
 use super::boundary::{Guarded, Record, create, free, handle, optional_text, out_struct};
 use super::boundary::{
-    read_struct, slice, text, with, with_mut, write_bytes, write_rows, write_text,
+    copy_bytes, read_struct, text, with, with_mut, write_bytes, write_rows, write_text,
 };
 use crate::server::{SquareEvent, SquarePlayer, Visitor, VisitorConfig};
+use crate::session::MAX_PROFILE_BYTES;
 
 /// The visitor is knocking: at first, and after the server has gone silent.
 pub const INSTEP_SQUARE_PHASE_CONNECTING: u32 = 1;
@@ -57,7 +58,11 @@ pub struct InstepSquareConfig {
     /// Its length.
     pub profile_length: usize,
 }
-impl Record for InstepSquareConfig {}
+impl Record for InstepSquareConfig {
+    fn reserved(&self) -> u32 {
+        self.reserved
+    }
+}
 
 /// How a visit stands.
 #[derive(Clone, Copy, Debug, Default)]
@@ -123,7 +128,12 @@ pub unsafe extern "C" fn instep_square_enter(
                     .map(PathBuf::from),
                 game_id: optional_text(config.game_id, "game_id")?.unwrap_or_default().into(),
                 name: optional_text(config.name, "name")?.unwrap_or_default().into(),
-                profile: slice(config.profile.cast(), config.profile_length, "profile")?.into(),
+                profile: copy_bytes(
+                    config.profile,
+                    config.profile_length,
+                    MAX_PROFILE_BYTES,
+                    "profile",
+                )?,
             };
             Ok(Visiting { visitor: Visitor::enter(&server, config)?, event_text: String::new() })
         })

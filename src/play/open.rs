@@ -15,7 +15,7 @@ use crate::sim::{Control, World};
 use crate::turn::Role;
 
 /// The table takes one of the session's 256.
-const MAX_SECTIONS: usize = 255;
+pub(crate) const MAX_SECTIONS: usize = 255;
 
 impl Match {
     /// A match with no network, no thread, no delay on orders and no countdown.

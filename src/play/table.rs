@@ -13,7 +13,7 @@ use crate::turn::{Input, Pause, SeatEvent};
 const STATE: Format = Format { name: "match state", magic: *b"ISMS", version: 1 };
 /// Memory that a decoded table or word may claim.
 pub(super) const TABLE_LIMIT: usize = 16 << 20;
-pub(super) const MAX_MATCH_DATA_BYTES: usize = 16 << 10;
+pub(crate) const MAX_MATCH_DATA_BYTES: usize = 16 << 10;
 
 #[derive(Clone, Debug, Default, Encode, Decode)]
 pub(super) struct Table {

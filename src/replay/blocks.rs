@@ -51,20 +51,24 @@ pub(super) fn unpack(file: &[u8]) -> Result<(Vec<u8>, bool)> {
     let limit_mib = MAX_REPLAY_BYTES >> 20;
     ensure!(file.len() <= MAX_REPLAY_BYTES, LimitExceeded, "the replay is over {limit_mib} MiB");
     let (packed, is_cut) = join_blocks(file)?;
-    let mut stream = Vec::new();
-    let mut inflate = DeflateDecoder::new(&packed[..]).take(MAX_REPLAY_BYTES as u64 + 1);
-    // The stream is never closed, so that it can always be continued.
-    if let Err(error) = inflate.read_to_end(&mut stream)
-        && error.kind() != io::ErrorKind::UnexpectedEof
-    {
-        return Err(ErrorKind::Corrupt.because(format!("the replay is damaged: {error}")));
-    }
-    ensure!(
-        stream.len() <= MAX_REPLAY_BYTES,
-        LimitExceeded,
-        "the replay unpacks to over {limit_mib} MiB"
-    );
+    // Measured first, since a file can unpack to a thousand times its size.
+    let size = inflate(&packed, &mut io::sink())?;
+    ensure!(size <= MAX_REPLAY_BYTES, LimitExceeded, "the replay unpacks to over {limit_mib} MiB");
+    let mut stream = Vec::with_capacity(size);
+    inflate(&packed, &mut stream)?;
     Ok((stream, is_cut))
+}
+
+/// Returns how many bytes it wrote, and stops just past the limit.
+fn inflate(packed: &[u8], stream: &mut impl Write) -> Result<usize> {
+    let mut inflated = DeflateDecoder::new(packed).take(MAX_REPLAY_BYTES as u64 + 1);
+    match io::copy(&mut inflated, stream) {
+        // The stream is never closed, so that it can always be continued.
+        Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => {
+            Err(ErrorKind::Corrupt.because(format!("the replay is damaged: {error}")))
+        }
+        _ => Ok(MAX_REPLAY_BYTES + 1 - inflated.limit() as usize),
+    }
 }
 
 fn join_blocks(file: &[u8]) -> Result<(Vec<u8>, bool)> {

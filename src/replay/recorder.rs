@@ -25,11 +25,13 @@ pub(crate) struct Recorder {
     fingerprints: BTreeMap<u32, u64>,
     is_finished: bool,
     path: Option<PathBuf>,
+    /// The file that is added to, once there is one.
+    growing: Option<PathBuf>,
     sink: Sink,
 }
 
 enum Sink {
-    /// An earlier file at the path stays until there is a tick to put in its place.
+    /// Nothing is written until there is a tick.
     Unopened,
     Open {
         file: File,
@@ -55,6 +57,7 @@ impl Recorder {
             fingerprints: BTreeMap::new(),
             is_finished: false,
             path: path.map(Path::to_owned),
+            growing: None,
             sink: Sink::Unopened,
         })
     }
@@ -118,7 +121,13 @@ impl Recorder {
         }
         self.is_finished = true;
         self.sink = Sink::Unopened;
-        self.path.as_ref().map_or(Ok(()), |path| codec::replace_file(path, &self.to_bytes()))
+        let Some(path) = &self.path else { return Ok(()) };
+        codec::replace_file(path, &self.to_bytes())?;
+        if let Some(part) = self.growing.take().filter(|growing| growing != path) {
+            // The replay is safe, whether or not this goes.
+            let _ = std::fs::remove_file(part);
+        }
+        Ok(())
     }
 
     /// A whole replay file of the match so far.
@@ -136,7 +145,8 @@ impl Recorder {
     }
 
     fn append(&mut self) -> Result<()> {
-        let Some(path) = self.path.clone() else { return Ok(()) };
+        let Some(path) = &self.path else { return Ok(()) };
+        let path = self.growing.get_or_insert_with(|| sparing(path)).clone();
         let unwritable = |error| codec::file_error("write", &path, error);
         self.write(&Record::Nothing);
         match &mut self.sink {
@@ -154,4 +164,10 @@ impl Recorder {
         }
         Ok(())
     }
+}
+
+/// Where a replay for `path` can grow, so that an earlier file there lasts until it is finished.
+fn sparing(path: &Path) -> PathBuf {
+    let is_taken = path.metadata().is_ok_and(|earlier| earlier.len() > 0);
+    if is_taken { path.with_added_extension("part") } else { path.to_owned() }
 }

@@ -3,7 +3,7 @@
 //! A record's first byte holds, in its high half, how many ticks run before it, and in its low half
 //! what it is. Orders are nearly all of a replay, so that byte also holds an order's seat.
 
-use super::{Fact, MAX_REPLAY_BYTES};
+use super::Fact;
 use crate::codec::{self, Decode};
 use crate::error::{ErrorKind, Result};
 use crate::turn::Input;
@@ -74,7 +74,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn header(&mut self) -> Result<Option<Vec<u8>>> {
-        unless_cut(codec::decode_front::<_, MAX_REPLAY_BYTES>(&mut self.rest))
+        let length = unless_cut(self.value::<u32>())?;
+        Ok(length.and_then(|length| self.rest.split_off(..length as usize)).map(<[u8]>::to_vec))
     }
 
     /// The next whole record, and how many ticks run before it.

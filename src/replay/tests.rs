@@ -129,14 +129,14 @@ fn a_history_that_was_replaced_leaves_no_trace() {
 }
 
 #[test]
-fn a_bad_path_fails_at_once_and_an_earlier_file_waits_for_the_first_tick() {
+fn a_bad_path_fails_at_once_and_an_earlier_file_waits_for_the_finish() {
     let directory = tempfile::tempdir().unwrap();
     for bad in [directory.path(), &directory.path().join("absent/match.replay")] {
         assert_eq!(Recorder::new(HEADER, 20, Some(bad)).err().unwrap().kind(), ErrorKind::Io);
     }
     let path = directory.path().join("match.replay");
     std::fs::write(&path, "earlier").unwrap();
-    record(&[], Some(&path));
+    record(&sample_turns(), Some(&path));
     assert_eq!(std::fs::read(&path).unwrap(), b"earlier");
 }
 

@@ -127,7 +127,11 @@ impl Outbox {
         request.validate()?;
         let has_room = self.pending.len() < MAX_PENDING_REQUESTS
             && self.pending_bytes + request.size() <= MAX_PENDING_BYTES;
-        ensure!(has_room, LimitExceeded, "too many orders are still waiting to run");
+        ensure!(
+            has_room,
+            LimitExceeded,
+            "at most {MAX_PENDING_REQUESTS} orders of {MAX_PENDING_BYTES} bytes in all can wait to run"
+        );
         ensure!(
             self.allowance.take(now, &request, 1),
             LimitExceeded,

@@ -7,6 +7,9 @@ mod usage;
 
 mod balance;
 
+#[cfg(target_os = "linux")]
+mod files;
+
 mod map;
 
 mod matches;

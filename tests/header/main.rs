@@ -8,6 +8,9 @@ mod analysis;
 
 mod conventions;
 
+#[cfg(target_os = "linux")]
+mod limits;
+
 mod map;
 
 mod matches;

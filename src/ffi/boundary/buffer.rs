@@ -43,6 +43,17 @@ pub(crate) unsafe fn slice<'a, T>(first: *const T, count: usize, name: &str) -> 
     Ok(unsafe { std::slice::from_raw_parts(first.as_ptr(), count) })
 }
 
+/// A copy of the caller's bytes, made only once they are known to be at most `limit`.
+pub(crate) unsafe fn copy_bytes(
+    first: *const c_void,
+    length: usize,
+    limit: usize,
+    name: &str,
+) -> Result<Vec<u8>> {
+    ensure!(length <= limit, LimitExceeded, "`{name}` has {length} bytes; the limit is {limit}");
+    unsafe { slice(first.cast(), length, name) }.map(<[u8]>::to_vec)
+}
+
 /// The caller's zero-terminated UTF-8.
 pub(crate) unsafe fn text<'a>(text: *const c_char, name: &str) -> Result<&'a str> {
     unsafe { CStr::from_ptr(not_null(text, name)?.as_ptr()) }.to_str().map_err(|error| {

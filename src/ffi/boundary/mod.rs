@@ -10,7 +10,8 @@ mod record;
 mod tests;
 
 pub(super) use buffer::{
-    not_null, optional_text, out, room_for, slice, text, write_bytes, write_slice, write_text,
+    copy_bytes, not_null, optional_text, out, room_for, slice, text, write_bytes, write_slice,
+    write_text,
 };
 pub(super) use handle::{
     Guarded, Handle, borrow, create, free, guard, hand_out, handle, with, with_mut,

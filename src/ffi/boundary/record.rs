@@ -11,6 +11,11 @@ use crate::error::{Result, ensure};
 pub(crate) trait Record: Copy + Default {
     /// The size in the first release that had it. Write the number here when adding a field.
     const OLDEST_SIZE: usize = size_of::<Self>();
+
+    /// A field that a caller must leave zero, so that a later release can give it a meaning.
+    fn reserved(&self) -> u32 {
+        0
+    }
 }
 
 /// No struct will grow this far, so a larger size is one that was never set.
@@ -39,13 +44,13 @@ unsafe fn declared_size<T: Record>(record: *const T, name: &str) -> Result<(NonN
 unsafe fn read<T: Record>(start: NonNull<u8>, size: usize, name: &str) -> Result<T> {
     let known = size.min(size_of::<T>());
     let tail = unsafe { std::slice::from_raw_parts(start.as_ptr().add(known), size - known) };
-    ensure!(
-        tail.iter().all(|&byte| byte == 0),
-        Incompatible,
-        "`{name}` sets a field from a newer header than this library's"
-    );
     let mut record = T::default();
     unsafe { NonNull::from_mut(&mut record).cast::<u8>().copy_from_nonoverlapping(start, known) };
+    ensure!(
+        record.reserved() == 0 && tail.iter().all(|&byte| byte == 0),
+        Incompatible,
+        "`{name}` sets a reserved field, or a field from a newer header than this library's"
+    );
     Ok(record)
 }
 

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use super::{InstepNetwork, choice, narrow};
 use crate::error::{ErrorKind, Result, ensure};
-use crate::ffi::boundary::{Record, borrow, optional_text, read_struct, slice, text};
+use crate::ffi::boundary::{Record, borrow, copy_bytes, optional_text, read_struct, slice, text};
 use crate::ffi::numbers::unknown;
 use crate::ffi::{
     INSTEP_FACTIONS_CHOSEN, InstepFlag, InstepRules, InstepSetup, InstepSteam, faction_mode,
     read_setup,
 };
 use crate::play::{Game, HostLoss, MatchConfig, Network, OnDesync, OwnGame, RoomConfig, Save};
+use crate::play::{MAX_MATCH_DATA_BYTES, MAX_SECTIONS};
+use crate::session::MAX_PROFILE_BYTES;
 use crate::sim::Setup;
 
 /// Stands for a real zero in a field where 0 means the default.
@@ -184,8 +186,10 @@ unsafe fn owned_text(pointer: *const c_char, name: &str) -> Result<String> {
 impl InstepOwnSimulation {
     unsafe fn translate(self) -> Result<OwnGame> {
         let defaults = OwnGame::default();
-        let count: u8 = narrow(self.section_count, "section_count")?;
-        let names = unsafe { slice(self.section_names, count.into(), "section_names")? };
+        let count = self.section_count as usize;
+        let fits = count <= MAX_SECTIONS;
+        ensure!(fits, LimitExceeded, "`section_count` is {count}; the limit is {MAX_SECTIONS}");
+        let names = unsafe { slice(self.section_names, count, "section_names")? };
         let names =
             names.iter().map(|&name| unsafe { text(name, "section_names") }.map(String::from));
         Ok(OwnGame {
@@ -208,7 +212,12 @@ impl InstepMatchConfig {
                 game_id: owned_text(self.game_id, "game_id")?,
                 game_version: owned_text(self.game_version, "game_version")?,
                 name: owned_text(self.name, "name")?,
-                profile: slice(self.profile.cast::<u8>(), self.profile_length, "profile")?.to_vec(),
+                profile: copy_bytes(
+                    self.profile,
+                    self.profile_length,
+                    MAX_PROFILE_BYTES,
+                    "profile",
+                )?,
                 password: owned_text(self.password, "password")?,
                 spectate: self.spectate != 0,
                 autoplay: self.autoplay != 0,
@@ -293,7 +302,8 @@ impl InstepRoomConfig {
         }
         room.people = narrow(self.people.max(1), "people")?;
         room.tick_limit = (self.tick_limit != 0).then(|| or_default(self.tick_limit, 0));
-        room.data = unsafe { slice(self.data.cast::<u8>(), self.data_length, "data")? }.to_vec();
+        room.data =
+            unsafe { copy_bytes(self.data, self.data_length, MAX_MATCH_DATA_BYTES, "data")? };
         room.listed = self.listed != 0;
         room.steam_lobby = (self.steam_lobby != 0).then_some(self.steam_lobby);
         let settings = &mut room.settings;

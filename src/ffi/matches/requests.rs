@@ -5,11 +5,11 @@ use std::ffi::{c_char, c_void};
 use super::room::seat_or_own;
 use super::{InstepMatch, member_of};
 use crate::error::{Result, ensure};
-use crate::ffi::boundary::{slice, text, with_mut};
+use crate::ffi::boundary::{copy_bytes, slice, text, with_mut};
 use crate::ffi::numbers::{optional_index, player};
 use crate::ffi::{InstepFlag, InstepResult, read_strength};
 use crate::owner::MAX_PLAYERS;
-use crate::room::Request;
+use crate::room::{MAX_SEAT_DATA_BYTES, Request};
 
 /// Moves to an empty seat. Like every request to the room it is refused at once, with the reason,
 /// if the room would refuse it; otherwise it takes effect a round trip later.
@@ -63,7 +63,7 @@ pub unsafe extern "C" fn instep_room_set_seat_data(
             let seat = seat_or_own(held, seat)?;
             held.request(Request::Data {
                 seat,
-                data: slice(data.cast::<u8>(), length, "data")?.to_vec(),
+                data: copy_bytes(data, length, MAX_SEAT_DATA_BYTES, "data")?,
             })
         })
     }

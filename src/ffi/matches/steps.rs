@@ -5,10 +5,13 @@ use std::ffi::c_void;
 use super::InstepMatch;
 use super::events::seat_change_code;
 use crate::error::{Result, ensure};
-use crate::ffi::boundary::{Record, out_struct, slice, with, with_mut, write_bytes, write_rows};
+use crate::ffi::boundary::{
+    Record, copy_bytes, out_struct, slice, with, with_mut, write_bytes, write_rows,
+};
 use crate::ffi::numbers::{id, optional_player, player};
 use crate::ffi::{InstepFlag, InstepResult};
 use crate::play::{GameStep, Input};
+use crate::session::MAX_ORDER_BYTES;
 use crate::sim::MAX_SNAPSHOT_BYTES;
 
 /// Run the rule step on the match's world, and end it. The only step of a game with a rules file.
@@ -135,7 +138,7 @@ pub unsafe extern "C" fn instep_match_send(
 ) -> InstepResult {
     unsafe {
         with_mut(match_, |held| {
-            held.send(None, slice(order.cast::<u8>(), length, "order")?.to_vec())
+            held.send(None, copy_bytes(order, length, MAX_ORDER_BYTES, "order")?)
         })
     }
 }
@@ -152,7 +155,7 @@ pub unsafe extern "C" fn instep_match_send_for_bot(
         with_mut(match_, |held| {
             held.send(
                 Some(player("seat", seat)?),
-                slice(order.cast::<u8>(), length, "order")?.to_vec(),
+                copy_bytes(order, length, MAX_ORDER_BYTES, "order")?,
             )
         })
     }

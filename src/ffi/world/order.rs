@@ -96,7 +96,11 @@ pub struct InstepOrder {
     /// Leave it 0.
     pub reserved: u32,
 }
-impl Record for InstepOrder {}
+impl Record for InstepOrder {
+    fn reserved(&self) -> u32 {
+        self.reserved
+    }
+}
 
 fn command(order: &InstepOrder, data: &[u8]) -> Result<Command> {
     let (at, target, id) = (point(order.x, order.y), UnitId(order.target), order.id);

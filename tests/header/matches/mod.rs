@@ -14,7 +14,7 @@ use crate::support::{fails, get, list, ok, rows, sized, text};
 
 type Handle = *mut InstepMatch;
 
-fn state(game: Handle) -> InstepMatchState {
+pub fn state(game: Handle) -> InstepMatchState {
     let mut state = sized!(InstepMatchState {});
     ok(unsafe { instep_match_state(game, &mut state) });
     state
@@ -33,7 +33,7 @@ fn seats(game: Handle) -> Vec<InstepRoomSeat> {
 }
 
 /// The events of one kind that wait, each with its text.
-fn events(game: Handle, kind: u32) -> Vec<(InstepMatchEvent, String)> {
+pub fn events(game: Handle, kind: u32) -> Vec<(InstepMatchEvent, String)> {
     let next = || {
         let mut event = sized!(InstepMatchEvent {});
         ok(unsafe { instep_match_next_event(game, &mut event) });
