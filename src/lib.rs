@@ -30,6 +30,10 @@ mod error;
 #[expect(clippy::exhaustive_structs, reason = "they grow by their `size`")]
 pub mod ffi;
 
+#[cfg(all(any(test, fuzzing), feature = "udp"))]
+#[doc(hidden)]
+pub mod fuzz;
+
 #[doc(hidden)]
 pub mod golden;
 

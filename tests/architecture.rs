@@ -67,7 +67,14 @@ fn flatten(tokens: TokenStream, code: &mut String) {
             TokenTree::Group(group)
                 if group.delimiter() == Delimiter::Bracket && {
                     let attribute = group.stream().to_string().replace(' ', "");
-                    attribute == "cfg(test)" || attribute.starts_with("cfg(all(test,")
+                    [
+                        "cfg(test)",
+                        "cfg(all(test,",
+                        "cfg(all(any(test,fuzzing)",
+                        "cfg(any(test,fuzzing)",
+                    ]
+                    .iter()
+                    .any(|start| attribute.starts_with(start))
                 } =>
             {
                 in_test_item = true

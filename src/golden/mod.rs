@@ -5,7 +5,7 @@
 
 mod basics;
 mod scenario;
-mod script;
+pub(crate) mod script;
 #[cfg(test)]
 mod tests;
 

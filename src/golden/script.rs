@@ -41,7 +41,7 @@ fn size_of(world: &World) -> Vec2 {
 }
 
 /// Each person gives an order every few ticks. Many are refused, which is covered too.
-pub(super) fn play_people(world: &mut World, seed: u64) -> Result<()> {
+pub(crate) fn play_people(world: &mut World, seed: u64) -> Result<()> {
     let tick = world.tick_count();
     let dice = &mut Dice::new(seed << 32 | u64::from(tick), "script");
     let people = (0..).zip(world.seats()).filter(|(_, seat)| seat.control == Control::Person);
@@ -58,7 +58,7 @@ pub(super) fn play_people(world: &mut World, seed: u64) -> Result<()> {
     Ok(())
 }
 
-fn any_order(world: &World, seat: u8, dice: &mut Dice) -> Option<Order> {
+pub(crate) fn any_order(world: &World, seat: u8, dice: &mut Dice) -> Option<Order> {
     let seen: Vec<Unit> = world.units(Viewer::Team(world.seat(seat)?.team)).collect();
     let own: Vec<Unit> =
         seen.iter().copied().filter(|it| it.owner() == Owner::seat(seat)).collect();

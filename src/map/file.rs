@@ -64,7 +64,7 @@ impl MapUpgrade {
         with_text(path.as_ref(), Self::of_text)
     }
 
-    pub(super) fn of_text(old: &str) -> Result<Self> {
+    pub(crate) fn of_text(old: &str) -> Result<Self> {
         ensure!(!moving_ai::is_map(old), InvalidMap, "a Moving AI map has no version to upgrade");
         let text::Reading { version, mut owners, .. } = text::read(old)?;
         if *version.get_ref() == text::VERSION {

@@ -84,13 +84,15 @@ pub(super) fn read_map(text: &str) -> Result<Map> {
 impl RouteQuery {
     /// Reads the queries of a `.scen` file that was made for `map`.
     pub fn load(path: impl AsRef<Path>, map: &Map) -> Result<Vec<Self>> {
-        with_text(path.as_ref(), |text| {
-            let mut lines = lines(text);
-            let versioned = lines.next().and_then(|(_, line)| value_of("version", line)).is_some();
-            ensure!(versioned, InvalidMap, "a scenario begins with a `version` line");
-            let query = |(at, line)| Self::read(line, map).map_err(|why| fault(at, why));
-            lines.map(query).collect()
-        })
+        with_text(path.as_ref(), |text| Self::read_all(text, map))
+    }
+
+    pub(crate) fn read_all(text: &str, map: &Map) -> Result<Vec<Self>> {
+        let mut lines = lines(text);
+        let versioned = lines.next().and_then(|(_, line)| value_of("version", line)).is_some();
+        ensure!(versioned, InvalidMap, "a scenario begins with a `version` line");
+        let query = |(at, line)| Self::read(line, map).map_err(|why| fault(at, why));
+        lines.map(query).collect()
     }
 
     fn read(line: &str, map: &Map) -> std::result::Result<Self, String> {

@@ -39,7 +39,7 @@ pub enum Network {
 /// A network in memory with a clock of its own, for tests. Its matches start no thread.
 #[derive(Clone)]
 pub struct SimulatedNetwork {
-    packets: MemoryNetwork,
+    pub(crate) packets: MemoryNetwork,
     micros: Arc<AtomicU64>,
 }
 

@@ -17,13 +17,13 @@ const REPLAY: Format = Format { name: "replay", magic: *b"INRP", version: 1 };
 const BLOCK_BYTES: usize = 8192;
 
 /// Turns a stream, piece by piece, into a file.
-pub(super) struct Packer {
+pub(crate) struct Packer {
     deflate: DeflateEncoder<Vec<u8>>,
     checksum: u64,
 }
 
 /// The bytes of a file that holds `stream`, and a packer for whatever follows.
-pub(super) fn pack(stream: &[u8]) -> (Vec<u8>, Packer) {
+pub(crate) fn pack(stream: &[u8]) -> (Vec<u8>, Packer) {
     let deflate = DeflateEncoder::new(Vec::new(), Compression::default());
     let mut packer = Packer { deflate, checksum: 0 };
     ([REPLAY.header(), packer.append(stream)].concat(), packer)
@@ -47,7 +47,7 @@ impl Packer {
 }
 
 /// As much of the stream as the file holds, and whether the file ends inside a block.
-pub(super) fn unpack(file: &[u8]) -> Result<(Vec<u8>, bool)> {
+pub(crate) fn unpack(file: &[u8]) -> Result<(Vec<u8>, bool)> {
     let limit_mib = MAX_REPLAY_BYTES >> 20;
     ensure!(file.len() <= MAX_REPLAY_BYTES, LimitExceeded, "the replay is over {limit_mib} MiB");
     let (packed, is_cut) = join_blocks(file)?;

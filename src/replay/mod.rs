@@ -3,7 +3,7 @@
 //! It has two layers. `records` is a stream in which any prefix is a shorter match; `blocks`
 //! compresses and checksums that stream so that any prefix of the file can still be read.
 
-mod blocks;
+pub(crate) mod blocks;
 mod recorder;
 mod records;
 #[cfg(test)]

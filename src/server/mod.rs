@@ -6,7 +6,7 @@ mod config;
 mod directory;
 mod list;
 mod rooms;
-mod square;
+pub(crate) mod square;
 #[cfg(test)]
 mod tests;
 

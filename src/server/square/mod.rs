@@ -4,6 +4,8 @@
 //! result. Both ends move a player along a straight course by the same integer steps, and only a
 //! change of course is sent. Time and packets are arguments, except in [`Visitor`].
 
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 mod guest;
 mod picture;
 mod rates;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Job, Route, Seat, Slot, Source, State, Task, UnitId, Verb};
+use super::{Input, Job, Leg, Route, Seat, Slot, Source, State, Task, UnitId, Verb};
 use crate::error::{Result, ensure};
 use crate::map::Map;
 use crate::math::{Rect, Vec2};
@@ -28,11 +28,12 @@ impl State {
             seats.flat_map(|(number, seat)| [Owner::seat(number), Owner::team(seat.team)]);
         present.chain([Owner::NEUTRAL]).for_each(|owner| owners[usize::from(owner.code())] = true);
         let sense = Sense { state: self, rules, map, owners };
-        let checks: [(&str, Check); 7] = [
+        let checks: [(&str, Check); 8] = [
             ("seats", |sense| sense.seats()),
             ("units", |sense| (0..sense.state.units.rows()).all(|slot| sense.row(slot))),
             ("buildings", |sense| sense.buildings()),
             ("queues", |sense| sense.queues()),
+            ("orders", |sense| sense.inbox()),
             ("effects and shots", |sense| sense.effects()),
             ("fog", |sense| sense.fog()),
             ("routes and tiles", |sense| sense.ground()),
@@ -113,7 +114,9 @@ impl Sense<'_> {
     }
 
     fn route(&self, route: &Route) -> bool {
-        self.on_map(route.to) && (route.waiting == 0 || self.goal(route.goal()))
+        // One that has a leg may ask for the next at any time.
+        let has_goal = route.waiting != 0 || route.leg != Leg::NONE;
+        self.on_map(route.to) && (!has_goal || self.goal(route.goal()))
     }
 
     fn goal(&self, goal: Rect) -> bool {
@@ -148,6 +151,14 @@ impl Sense<'_> {
             })
     }
 
+    /// An order names each unit once. All else about it is checked when it is obeyed.
+    fn inbox(&self) -> bool {
+        self.state.inbox.iter().all(|input| match input {
+            Input::Order(_, order) => order.units.is_sorted_by(|one, next| one < next),
+            _ => true,
+        })
+    }
+
     fn effects(&self) -> bool {
         let (effects, shots) = (&self.state.effects, &self.state.shots);
         effects.is_sorted_by(|one, next| (one.unit, one.effect) < (next.unit, next.effect))
@@ -169,6 +180,7 @@ impl Sense<'_> {
         let planes = if self.rules.play.fog { teams } else { 0 };
         let words = planes * Planes::of(self.map).words;
         (state.visible.len(), state.explored.len(), state.memories.len()) == (words, words, planes)
+            && state.memories.iter().all(|team| team.is_sorted_by_key(|memory| memory.id))
             && state.memories.iter().flatten().all(|memory| {
                 self.kind(memory.kind)
                     && self.owner(memory.owner)
@@ -184,6 +196,7 @@ impl Sense<'_> {
     }
 
     fn ground(&self) -> bool {
-        self.state.terrain.keys().all(|&tile| self.map.area().contains(tile))
+        self.state.routing.admitted.is_sorted_by(|one, next| one.0 < next.0)
+            && self.state.terrain.keys().all(|&tile| self.map.area().contains(tile))
     }
 }
