@@ -36,9 +36,9 @@ pub use link::{Network, SimulatedNetwork};
 pub use playback::{Handover, Playback, PlaybackConfig, Replay, ReplayHeader};
 pub use save::{Save, SaveHeader};
 pub use steps::GameStep;
-pub(crate) use {open::MAX_SECTIONS, table::MAX_MATCH_DATA_BYTES};
 pub use ticket::read_ticket;
 pub use view::SeatState;
+pub(crate) use {open::MAX_SECTIONS, table::MAX_MATCH_DATA_BYTES};
 
 pub use crate::rules::FactionMode;
 pub use crate::session::{HostLoss, Invite, OnDesync, PeerInfo, Settings, Status, Ticket, Traffic};

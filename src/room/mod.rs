@@ -10,7 +10,7 @@ mod series;
 #[cfg(test)]
 mod tests;
 
-use request::MAX_SEAT_DATA_BYTES;
+pub(crate) use request::MAX_SEAT_DATA_BYTES;
 pub use request::Request;
 pub(crate) use request::check_chat;
 pub(crate) use series::Series;

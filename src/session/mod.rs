@@ -38,7 +38,9 @@ pub use contact::{Address, Contact, Identity, Incoming, MAX_PACKET, PeerKey, Tra
 #[cfg(feature = "udp")]
 pub(crate) use founding::{FOUNDING, Founding, RoomPlan};
 pub use invite::{Invite, Ticket};
-pub(crate) use limits::{MAX_NAME_BYTES, MAX_ORDER_BYTES, MAX_PROFILE_BYTES, MS, SECOND, Time, time_of};
+pub(crate) use limits::{
+    MAX_NAME_BYTES, MAX_ORDER_BYTES, MAX_PROFILE_BYTES, MS, SECOND, Time, time_of,
+};
 pub(crate) use link::Lane;
 #[cfg(feature = "udp")]
 pub(crate) use link::{Porter, is_session_packet, room_greeted_by};

@@ -90,7 +90,10 @@ fn a_rematch_does_not_cost_a_late_spectator_its_replay() {
     let failed = |(_, event): &&(_, MatchEvent)| matches!(event, MatchEvent::WriteFailed(_));
     assert_eq!(party.peers[2].events.iter().find(failed), None);
     let late = Recording::open(&path).unwrap();
-    assert_eq!((late.truncated, late.ticks, late.final_hash), (false, whole.ticks, whole.final_hash));
+    assert_eq!(
+        (late.truncated, late.ticks, late.final_hash),
+        (false, whole.ticks, whole.final_hash)
+    );
     assert!(late.facts().eq(whole.facts()));
 }
 

@@ -141,7 +141,10 @@ fn soak(rounds: u32) -> Vec<i64> {
         let (logs, fighting) = (soak.log_bytes(), std::mem::take(&mut soak.fighting_seconds));
         let game = &soak.party.peers[0].game;
         let (tick, units) = (game.tick_count(), game.world().unwrap().unit_count());
-        println!("tick={tick} units={units} fighting_s={fighting} logs={logs} rest={}", heap - logs);
+        println!(
+            "tick={tick} units={units} fighting_s={fighting} logs={logs} rest={}",
+            heap - logs
+        );
         assert!(fighting > ROUND_SECONDS / 2, "round {round} had {fighting} s of fighting");
         held.push(heap - logs);
     }

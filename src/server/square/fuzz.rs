@@ -18,7 +18,7 @@ pub(crate) fn town(mut end: impl Transport, map: &Map) -> Result<impl FnMut(Dura
                 square.expel(from.key);
             }
         }
-        square.tick(time, &mut |to, packet| end.send(now, to, packet));
+        square.tick(time, 1, &mut |to, packet| end.send(now, to, packet));
     })
 }
 
