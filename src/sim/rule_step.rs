@@ -12,7 +12,7 @@ use crate::rules::{EffectId, KindId, Modifier, ResourceId};
 /// The most bytes of its own that a game can keep in the world.
 const MAX_BLOB_BYTES: usize = 16 << 20;
 /// The most modifiers that the rule step can have on one unit.
-const MAX_TWEAKS: usize = 256;
+pub(super) const MAX_TWEAKS: usize = 256;
 
 /// The open rule step. Each call takes effect at once; one that fails changes nothing.
 pub(crate) struct RuleStep<'a> {

@@ -87,7 +87,7 @@ impl World {
         let (id, owner) = (units.kind[slot], units.owner[slot]);
         let (kind, held) = (rules.kind(id), &mut self.census.holdings[owner.index()]);
         held.committed[id.index()] += sign;
-        held.supply_used += sign * kind.supply_used;
+        held.supply_used = held.supply_used.wrapping_add(sign * kind.supply_used);
         held.vital += sign * i32::from(kind.vital);
         if units.is_finished(slot) {
             held.finished[id.index()] += sign;

@@ -1,14 +1,13 @@
 //! Checks that a decoded state makes sense, so that ticking it can neither panic nor hang.
 
-use std::collections::BTreeSet;
-
 use super::{Input, Job, Leg, Route, Seat, Slot, Source, State, Task, UnitId, Verb};
 use crate::error::{Result, ensure};
 use crate::map::Map;
-use crate::math::{Rect, Vec2};
+use crate::math::{Rect, Tile, Vec2};
 use crate::owner::{MAX_PLAYERS, Owner};
 use crate::rules::{KindId, Rules};
-use crate::sim::systems::Planes;
+use crate::sim::rule_step::MAX_TWEAKS;
+use crate::sim::systems::{MAX_JOBS, MOST_ADMITTED, Planes};
 
 struct Sense<'a> {
     state: &'a State,
@@ -116,24 +115,24 @@ impl Sense<'_> {
     fn route(&self, route: &Route) -> bool {
         // One that has a leg may ask for the next at any time.
         let has_goal = route.waiting != 0 || route.leg != Leg::NONE;
-        self.on_map(route.to) && (!has_goal || self.goal(route.goal()))
+        self.on_map(route.to) && (!has_goal || route.goal().overlaps(self.map.area()))
     }
 
-    fn goal(&self, goal: Rect) -> bool {
-        let area = self.map.area().grown(i32::from(u8::MAX));
-        goal.width() > 0 && goal.height() > 0 && goal.clipped(area) == goal
+    /// No tiles, unless the kind is a building.
+    fn site(&self, kind: KindId, at: Vec2) -> Rect {
+        Rect::around(at.tile(), self.rules.kind(kind).footprint)
     }
 
     /// Each lies whole on the map, clear of the others.
     fn buildings(&self) -> bool {
-        let (units, mut covered) = (&self.state.units, BTreeSet::new());
-        units.living().all(|slot| {
-            let site = Rect::around(
-                units.position[slot].tile(),
-                self.rules.kind(units.kind[slot]).footprint,
-            );
-            site.tiles().all(|tile| self.map.area().contains(tile) && covered.insert(tile))
-        })
+        let (units, map) = (&self.state.units, self.map);
+        let mut covered = vec![false; map.terrain.len()];
+        let mut claim = |tile: Tile| {
+            map.area().contains(tile)
+                && !std::mem::replace(&mut covered[(tile.y * map.width + tile.x) as usize], true)
+        };
+        let sites = units.living().map(|slot| self.site(units.kind[slot], units.position[slot]));
+        sites.flat_map(Rect::tiles).all(&mut claim)
     }
 
     fn queues(&self) -> bool {
@@ -145,8 +144,10 @@ impl Sense<'_> {
         let keys = state.agendas.keys().chain(state.workshops.keys());
         keys.chain(state.tweaks.keys()).chain(state.game_slots.keys()).all(|unit| self.alive(unit))
             && state.agendas.values().flatten().all(|task| self.task(task))
+            && state.tweaks.values().all(|tweaks| tweaks.len() <= MAX_TWEAKS)
             && state.workshops.values().all(|workshop| {
-                workshop.jobs.iter().all(job)
+                workshop.jobs.len() <= MAX_JOBS
+                    && workshop.jobs.iter().all(job)
                     && workshop.rally.is_none_or(|rally| self.on_map(rally.point))
             })
     }
@@ -185,18 +186,14 @@ impl Sense<'_> {
                 self.kind(memory.kind)
                     && self.owner(memory.owner)
                     && self.on_map(memory.position)
-                    && {
-                        let site = Rect::around(
-                            memory.position.tile(),
-                            self.rules.kind(memory.kind).footprint,
-                        );
-                        site.clipped(self.map.area()) == site
-                    }
+                    && self.map.area().covers(self.site(memory.kind, memory.position))
             })
     }
 
     fn ground(&self) -> bool {
-        self.state.routing.admitted.is_sorted_by(|one, next| one.0 < next.0)
+        let admitted = &self.state.routing.admitted;
+        admitted.len() <= MOST_ADMITTED
+            && admitted.is_sorted_by(|one, next| one.0 < next.0)
             && self.state.terrain.keys().all(|&tile| self.map.area().contains(tile))
     }
 }

@@ -24,6 +24,8 @@ mod vision;
 
 pub(super) use combat::Blow;
 pub(super) use lifecycle::Birth;
+pub(super) use production::MAX_JOBS;
+pub(super) use routing::MOST_ADMITTED;
 pub(super) use vision::Planes;
 
 use super::state::{ActiveEffect, Slot, Source};

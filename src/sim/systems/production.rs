@@ -7,7 +7,7 @@ use crate::sim::orders::Verdict;
 use crate::sim::state::{Job, Rally, Slot, Task, Verb};
 use crate::sim::{EventKind, Refusal, UnitId, World};
 
-const MAX_JOBS: usize = 16;
+pub(in crate::sim) const MAX_JOBS: usize = 16;
 
 impl Job {
     pub(in crate::sim) fn price(self, rules: &Rules) -> Amounts {

@@ -6,7 +6,7 @@ use crate::sim::World;
 use crate::sim::state::{Leg, Routing, Slot};
 
 /// Fewer than the pathfinder keeps fields for, so an admitted goal's field is at hand.
-const MOST_ADMITTED: usize = 256;
+pub(in crate::sim) const MOST_ADMITTED: usize = 256;
 
 struct Budget {
     legs: usize,

@@ -4,6 +4,7 @@ mod caps;
 mod combat;
 mod commands;
 mod construction;
+mod damaged;
 mod economy;
 mod faults;
 mod ground;
