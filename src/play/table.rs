@@ -2,7 +2,7 @@
 //! hashed with the simulation.
 
 use super::listing::Notice;
-use super::{GameResult, SeatState};
+use super::{GameResult, SeatState, Settings};
 use crate::codec::{self, Decode, Encode, Format, record};
 use crate::error::{Result, ensure};
 use crate::owner::MAX_PLAYERS;
@@ -72,6 +72,14 @@ pub(super) enum Word {
     Ask(Request),
 }
 
+impl Charter {
+    /// Refuses what no creator of a room could have sent.
+    pub fn check_sense(&self, room: &Room) -> Result<()> {
+        Settings { turn_micros: self.tick_micros, ..Settings::default() }.validate()?;
+        room.check_sense()
+    }
+}
+
 impl Table {
     /// The table, then the simulation's state.
     pub fn to_bytes(&self, state: &[u8]) -> Vec<u8> {
@@ -81,8 +89,9 @@ impl Table {
     pub fn from_bytes(bytes: &[u8]) -> Result<(Self, &[u8])> {
         let (_, mut rest) = STATE.open(bytes)?;
         let table: Self = codec::decode_front::<_, TABLE_LIMIT>(&mut rest)?;
-        if table.charter.is_some() {
-            table.room.check_sense()?;
+        match &table.charter {
+            Some(charter) => charter.check_sense(&table.room)?,
+            None => ensure!(table.room.is_shut(), Corrupt, "the room is in use before it is open"),
         }
         let may_play = table.charter.is_some() && table.room.phase() == Phase::Playing;
         ensure!(

@@ -54,7 +54,7 @@ fn path_of_game(path: &Path, games_before: u32) -> PathBuf {
         return path.to_owned();
     }
     let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{}", games_before + 1));
+    name.push(format!("-{}", u64::from(games_before) + 1));
     path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }
 

@@ -86,14 +86,16 @@ impl Match {
         match codec::decode::<Word, TABLE_LIMIT>(bytes) {
             Ok(Word::Open(charter, room)) => {
                 let may_open = self.table.charter.is_none() && self.table.room.leader() == Some(by);
-                if may_open && room.check_sense().is_ok() {
+                if may_open && charter.check_sense(&room).is_ok() {
                     self.table.room.open(*room);
                     self.table.charter = Some(charter);
                     self.raise(MatchEvent::RoomChanged);
                 }
             }
-            Ok(Word::Ask(request)) => self.take_request(by, request),
-            Err(_) => {}
+            Ok(Word::Ask(request)) if self.table.charter.is_some() => {
+                self.take_request(by, request)
+            }
+            Ok(Word::Ask(_)) | Err(_) => {}
         }
     }
 

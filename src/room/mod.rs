@@ -233,6 +233,12 @@ impl Room {
         self.resuming
     }
 
+    /// Whether it is as a room is until it opens, but for who waits in it.
+    pub(crate) fn is_shut(&self) -> bool {
+        *self
+            == Self { leader: self.leader, spectators: self.spectators.clone(), ..Self::default() }
+    }
+
     /// Refuses an open room that breaks its own terms.
     pub(crate) fn check_sense(&self) -> Result<()> {
         let lineup = Some(&self.lineup.seats).filter(|seats| !seats.is_empty());

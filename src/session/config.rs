@@ -134,7 +134,7 @@ pub(crate) fn check_sizes(parts: &[(&str, usize, usize)]) -> Result<()> {
 }
 
 impl Settings {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         let ranges = [
             ("the turn length in microseconds", self.turn_micros, 1_000..=1_000_000),
             ("the number of players", self.max_players.into(), 1..=MAX_SEATS as u32),

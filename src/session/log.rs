@@ -1,6 +1,6 @@
 //! This peer's copy of the sealed turns, and how two copies are brought into line.
 
-use super::limits::MAX_ORDER_BYTES;
+use super::limits::{MAX_ORDER_BYTES, MAX_SEATS};
 use super::members::Members;
 use super::message::Seen;
 use super::roster::Roster;
@@ -169,6 +169,7 @@ impl Log {
             Splice::Restart { roster, .. } => {
                 roster.settings.validate()?;
                 ensure!(roster.turn < u32::MAX / 2, Corrupt, "the log is impossibly long");
+                ensure!(roster.seats.len() <= MAX_SEATS, Corrupt, "the log has too many seats");
                 *self = Self::new(*roster);
             }
         }

@@ -1,6 +1,7 @@
 //! Whole matches on a simulated network and its clock.
 
 mod desyncs;
+mod forgeries;
 mod hosts;
 mod own_simulation;
 mod players;

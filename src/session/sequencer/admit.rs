@@ -48,6 +48,8 @@ impl Sequencer {
         let oldest =
             self.horizon(&shared.log, member).saturating_sub(self.draft.turns_in(SNAPSHOT_BEYOND));
         let ran = hello.ran.filter(|&ran| matches!(splice, Splice::After(_)) && ran >= oldest);
+        // Turns past the splice are discarded, whatever the guest says that it has run.
+        let ran = ran.map(|ran| ran.min(splice.turn()));
         let fresh = Guest::new(key, incarnation, 0, self.draft.turn);
         let mut guest = match self.guests.remove(&member) {
             Some(guest) if guest.incarnation == incarnation => guest,

@@ -4,6 +4,7 @@ mod checks;
 mod company;
 mod desyncs;
 mod faults;
+mod forgeries;
 mod guests;
 mod hosts;
 mod latency;
