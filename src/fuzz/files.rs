@@ -7,7 +7,7 @@ use super::packets::{guest, host, serve};
 use super::sample::{self, MOST_UNITS};
 use super::{DIVIDER, Form, parts};
 use crate::codec;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::play::{GameStep, Match, Network, Playback, PlaybackConfig, Replay, RoomConfig};
 use crate::play::{Save, SaveHeader, SimulatedNetwork};
 use crate::replay::blocks;
@@ -61,11 +61,11 @@ pub(super) const REPLAYS: &[Form] = &[
     },
 ];
 
-/// Runs a match of one person for so many quarters of a second.
+/// Runs a match of one person for so many tenths of a second.
 fn run(game: &mut Match, network: &SimulatedNetwork, frames: u32) -> Result<()> {
     let (mut state, mut person) = (0, Autoplay::new(0));
     for _ in 0..frames {
-        network.advance(Duration::from_millis(250));
+        network.advance(Duration::from_millis(100));
         serve(game, &mut state)?;
         let orders = game.world().map(|world| person.orders(world)).unwrap_or_default();
         orders.iter().for_each(|order| drop(game.order(order)));
@@ -88,10 +88,10 @@ fn samples() -> Result<(Vec<Vec<u8>>, Vec<Vec<u8>>)> {
     for has_world in [true, false] {
         let network = SimulatedNetwork::new(1);
         let mut game = host(Network::Simulated(network.clone(), 0), has_world)?;
-        run(&mut game, &network, 8)?;
+        run(&mut game, &network, 18)?;
         let save = game.save("label", &codec::encode(&0u32))?;
         saves.push(save.to_bytes());
-        replays.extend([game.replay()?, resume(save, has_world, 8)?.replay()?]);
+        replays.extend([game.replay()?, resume(save, has_world, 14)?.replay()?]);
     }
     Ok((replays, saves))
 }
@@ -100,7 +100,7 @@ fn load(file: &[u8]) -> Result<()> {
     black_box(SaveHeader::from_bytes(file)).ok();
     let save = Save::from_bytes(file)?;
     let has_world = !save.header().rules_name.is_empty();
-    let mut game = resume(save, has_world, 6)?;
+    let mut game = resume(save, has_world, 12)?;
     game.replay()?;
     game.save("", &[]).map(drop)
 }
@@ -115,24 +115,37 @@ fn watch(file: &[u8]) -> Result<()> {
     let game_code = Some((header.game_id, header.game_version));
     let config = PlaybackConfig { game_code, ..PlaybackConfig::default() };
     let mut playback = Playback::new(replay.into(), &config)?;
-    for frame in 0..48 {
-        if frame == 32 {
+    for frame in 0..64 {
+        if frame == 56 {
             playback.seek(header.first_tick.saturating_add(3));
         }
         if playback.world().map_or(0, World::unit_count) > MOST_UNITS {
             return Ok(());
         }
-        // With no time to spare, a frame is one step however long the replay claims to be.
-        playback.update(Duration::from_secs(1), Some(Duration::ZERO))?;
-        while let Some(step) = playback.next_step()? {
-            match step {
-                GameStep::Save => playback.answer_save(&[])?,
-                GameStep::Load(_) => playback.answer_load(true)?,
-                GameStep::Hash => playback.answer_hash(&[0])?,
-                _ => playback.world_mut().map_or(Ok(()), sample::end_rule_step)?,
-            }
-        }
-        black_box(playback.fraction());
+        // A changed replay seldom matches its fingerprints, and can be watched up to the first.
+        show_frame(&mut playback).or_else(|error| match error.kind() {
+            ErrorKind::Desync => Ok(()),
+            _ => Err(error),
+        })?;
     }
-    resume(playback.take_over(0, &codec::encode(&0u32))?, has_world, 3).map(drop)
+    // A report costs as much as all the rest.
+    if codec::hash(file).is_multiple_of(8) {
+        black_box(playback.report()).ok();
+    }
+    resume(playback.take_over(0, &codec::encode(&0u32))?, has_world, 10).map(drop)
+}
+
+/// With no time to spare, a frame is one step however long the replay claims to be.
+fn show_frame(playback: &mut Playback) -> Result<()> {
+    playback.update(Duration::from_secs(1), Some(Duration::ZERO))?;
+    while let Some(step) = playback.next_step()? {
+        match step {
+            GameStep::Save => playback.answer_save(&[])?,
+            GameStep::Load(_) => playback.answer_load(true)?,
+            GameStep::Hash => playback.answer_hash(&[0])?,
+            _ => playback.world_mut().map_or(Ok(()), sample::end_rule_step)?,
+        }
+    }
+    black_box(playback.fraction());
+    Ok(())
 }

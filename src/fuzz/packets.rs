@@ -13,6 +13,7 @@ use crate::play::{
     Game, GameStep, Listing, Match, MatchConfig, Network, OwnGame, Ping, RoomConfig,
 };
 use crate::room::Request;
+use crate::rules::FactionMode;
 use crate::server::square::fuzz::{town, visitor};
 use crate::session::{
     Config, FOUNDING, Founding, Incoming, Invite, Porter, Session, Settings, Transport,
@@ -36,6 +37,7 @@ macro_rules! scene {
 pub(super) const PACKETS: &[Form] = &[
     scene!("a match that loses its host", 4, lose_the_host),
     scene!("a match with a world", 2, join_a_world),
+    scene!("a room that drafts", 2, draft_and_rematch),
     scene!("a room on a server", 3, meet_on_a_server),
     scene!("the square", 3, visit_the_square),
 ];
@@ -133,8 +135,8 @@ fn join_a_world(relay: &mut Relay) -> Result<bool> {
     let host = host_for(2, line(relay, 0), true)?;
     let joined = Match::join(guest(true), &host.invite().expect("it hosts"), line(relay, 1))?;
     let mut peers = vec![host, joined];
-    while relay.next_frame(30) {
-        if relay.frame == 17
+    while relay.next_frame(38) {
+        if relay.frame == 22
             && let Some(ticket) = peers.pop().and_then(|guest| guest.ticket())
         {
             peers.push(Match::rejoin(guest(true), &ticket, line(relay, 1))?);
@@ -146,6 +148,42 @@ fn join_a_world(relay: &mut Relay) -> Result<bool> {
     }
     Ok(peers.len() == 2
         && peers.iter().all(|game| game.world().is_some_and(|it| it.tick_count() > 9)))
+}
+
+/// Two people arrange a room, draft, play and call a rematch.
+fn draft_and_rematch(relay: &mut Relay) -> Result<bool> {
+    let (faction_mode, best_of) = (FactionMode::Drafted, 3);
+    let own = OwnGame { factions: 3, perks: 2, faction_mode, best_of, ..OwnGame::default() };
+    let config = MatchConfig { game: Game::Own(own), ..MatchConfig::default() };
+    let mut room = RoomConfig::new(sample::setup(4));
+    (room.people, room.countdown_ms, room.draft_pick_ms) = (2, 100, 300);
+    let host = Match::host(config.clone(), room, line(relay, 0))?;
+    let joined = Match::join(config, &host.invite().expect("it hosts"), line(relay, 1))?;
+    let mut peers = [host, joined];
+    while relay.next_frame(44) {
+        for (number, game) in (0..).zip(&mut peers) {
+            drop(serve(game, &mut 0).and_then(|()| arrange(game, relay.frame, number)));
+            relay.carry(number);
+        }
+    }
+    Ok(peers.iter().all(|game| game.room().is_some_and(|room| room.wins(0) == 1)))
+}
+
+fn arrange(game: &mut Match, frame: u8, peer: u8) -> Result<()> {
+    let seat = game.seat().unwrap_or(0);
+    let request = match (frame, peer) {
+        (5, 0) => Request::Layout(vec![0, 1, 0, 1, 1]),
+        (6, 0) => Request::Ai { seat: 4, strength: None },
+        (7, 1) => Request::Sit(3),
+        (9, _) => Request::Perk { seat, perk: Some(1) },
+        (10, _) => Request::Data { seat, data: vec![peer; 8] },
+        (11, _) => Request::Ready(true),
+        (12..20, _) => Request::Faction { seat, faction: Some(1) },
+        (28, _) => return game.save("", &[0]).and(game.finish(Some(0))),
+        (34, 0) => Request::Rematch,
+        _ => return Ok(()),
+    };
+    game.request(request)
 }
 
 /// The server's part is that of [`crate::server::Server`] for one room, with no socket.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{front, parts};
+use super::{DIVIDER, front, parts};
 use crate::error::Result;
 use crate::play::SimulatedNetwork;
 use crate::session::{Channel, Contact, Incoming, Transport};
@@ -81,9 +81,9 @@ impl<'a> Relay<'a> {
             let (mut packets, mut occasion) =
                 (Vec::new(), Occasion { frame, from, to, is_message: false });
             while let Some(Incoming::Packet { bytes, .. }) = self.stand_in(from, to).receive(now) {
-                self.overhear(occasion, &bytes);
                 packets.push(bytes);
             }
+            self.overhear(occasion, &packets);
             let mut extras = Vec::new();
             for &(wanted, bytes) in &self.extras {
                 occasion.is_message = wanted.is_message;
@@ -108,25 +108,34 @@ impl<'a> Relay<'a> {
         &mut **self.stand_ins.get_mut(&(beside, other)).expect("every pair has one")
     }
 
-    fn overhear(&mut self, Occasion { frame, from, to, .. }: Occasion, packet: &[u8]) {
-        let known = self.links.get(&(from, to)).map(|&(tag, _)| tag);
-        let tag = Channel::tag_of(packet);
-        if let Some(tag) = tag.filter(|_| tag != known) {
-            self.links.insert((from, to), (tag, Channel::new(0)));
-        }
-        if !self.extras.is_empty() {
-            return;
-        }
-        let link = self.links.get_mut(&(from, to)).filter(|_| tag.is_some());
-        let messages = link.and_then(|(_, reader)| reader.read(0, packet, usize::MAX).ok());
-        let messages = messages.iter().flatten().map(|message| (1, &message[..], 3));
-        for (form, bytes, telling) in messages.chain([(0, packet, 1)]) {
+    fn overhear(&mut self, Occasion { frame, from, to, .. }: Occasion, packets: &[Vec<u8>]) {
+        let specimen = |form: u8, bytes: &[u8], telling: usize| {
             let size = (bytes.len() + 1).ilog2() as u8;
-            let shape = [&[from.min(1), to.min(1), form, size], &bytes[..telling.min(bytes.len())]]
-                .concat();
-            self.specimens
-                .entry(shape)
-                .or_insert_with(|| [&[frame, from, to, form], bytes].concat());
+            let start = &bytes[..telling.min(bytes.len())];
+            let shape = [&[from.min(1), to.min(1), form, size], start].concat();
+            (shape, [&[frame, from, to, form], bytes].concat())
+        };
+        let (mut found, mut messages) = (Vec::new(), Vec::new());
+        for packet in packets {
+            let known = self.links.get(&(from, to)).map(|&(tag, _)| tag);
+            let tag = Channel::tag_of(packet);
+            if let Some(tag) = tag.filter(|_| tag != known) {
+                self.links.insert((from, to), (tag, Channel::new(0)));
+            }
+            if self.extras.is_empty() {
+                let link = self.links.get_mut(&(from, to)).filter(|_| tag.is_some());
+                let read = link.and_then(|(_, reader)| reader.read(0, packet, usize::MAX).ok());
+                messages.extend(read.iter().flatten().map(|message| specimen(1, message, 3)));
+                found.push(specimen(0, packet, 1));
+            }
+        }
+        // Some messages count only behind another, as the first turns do behind a welcome.
+        if messages.len() > 2 {
+            let (shapes, parts): (Vec<_>, Vec<_>) = messages.iter().cloned().unzip();
+            found.push((shapes.concat(), parts.join(DIVIDER)));
+        }
+        for (shape, input) in found.into_iter().chain(messages) {
+            self.specimens.entry(shape).or_insert(input);
         }
     }
 

@@ -15,6 +15,7 @@ use crate::sim::{Order, SeatChange, Viewer, World};
 
 /// The format's header, the revision and the hash of the rules.
 const PREAMBLE_BYTES: usize = 16;
+const FIRST_COLUMN: u8 = 100;
 
 static RULES: LazyLock<Arc<Rules>> =
     LazyLock::new(|| BOOK.rules("-own").expect("the sample is valid").into());
@@ -50,7 +51,7 @@ pub(super) const SNAPSHOTS: &[Form] = &[
         seeds: || {
             let mut seeds = Vec::new();
             for (number, snapshot) in (0..).zip(&*BUSY) {
-                let tagged = |(tag, bytes): (u16, &[u8])| [&[tag as u8], bytes].concat();
+                let tagged = |(tag, bytes): (u16, Vec<u8>)| [vec![tag as u8], bytes].concat();
                 let sections: Vec<_> = sections_of(snapshot).into_iter().map(tagged).collect();
                 let groups = sections.chunks(1).chain(sections.chunks(4));
                 seeds.extend(groups.map(|group| [vec![number], group.join(DIVIDER)].concat()));
@@ -63,7 +64,12 @@ pub(super) const SNAPSHOTS: &[Form] = &[
             let mut sections = sections_of(snapshot);
             for part in parts(input) {
                 let ([tag], bytes) = front(part)?;
-                sections.insert(tag.into(), bytes);
+                let mut section = bytes.to_vec();
+                // A column of another length than the rest would be refused unread.
+                if let Some(column) = sections.get(&tag.into()).filter(|_| tag >= FIRST_COLUMN) {
+                    section.resize(column.len(), 0);
+                }
+                sections.insert(tag.into(), section);
             }
             restore_and_play(&sealed(&snapshot[..PREAMBLE_BYTES], &sections))
         },
@@ -71,7 +77,7 @@ pub(super) const SNAPSHOTS: &[Form] = &[
 ];
 
 /// A world with something in every section of its state.
-pub(super) fn busy_world(ticks: u32) -> Result<World> {
+fn busy_world(ticks: u32) -> Result<World> {
     let mut world = World::new(RULES.clone(), MAP.clone(), &sample::setup(4))?;
     for _ in 0..ticks {
         world.end_rule_step()?;
@@ -101,17 +107,17 @@ fn restore_and_play(snapshot: &[u8]) -> Result<()> {
 }
 
 /// Of a sound snapshot, by tag.
-fn sections_of(snapshot: &[u8]) -> BTreeMap<u16, &[u8]> {
+fn sections_of(snapshot: &[u8]) -> BTreeMap<u16, Vec<u8>> {
     let (mut sections, mut rest) = (BTreeMap::new(), &snapshot[PREAMBLE_BYTES..]);
     while let Ok(([tag @ 1..=255, 0, length @ ..], after)) = front::<6>(rest) {
         let section;
         (section, rest) = after.split_at(u32::from_le_bytes(length) as usize);
-        sections.insert(tag.into(), section);
+        sections.insert(tag.into(), section.to_vec());
     }
     sections
 }
 
-fn sealed(preamble: &[u8], sections: &BTreeMap<u16, &[u8]>) -> Vec<u8> {
+fn sealed(preamble: &[u8], sections: &BTreeMap<u16, Vec<u8>>) -> Vec<u8> {
     let (mut snapshot, mut hash) = (preamble.to_vec(), RULES.hash());
     for (&tag, section) in sections {
         snapshot.extend(
