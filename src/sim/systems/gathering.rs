@@ -25,7 +25,8 @@ impl World {
         let reached = self.standing(task.target);
         match (task.phase, reached) {
             (Phase::START, Some(deposit)) => self.take_load(slot, deposit),
-            (Phase::START, None) => {}
+            // It has come right up to the site, which higher ground may hide even so.
+            (Phase::START, None) => self.forget(self.side_of(slot), task.target),
             (_, reached) => {
                 if reached.is_some_and(|depot| self.takes_cargo(depot, slot)) {
                     self.unload(slot);

@@ -113,6 +113,13 @@ impl World {
         memories.sort_unstable_by_key(|memory| (memory.id, memory.position));
     }
 
+    /// The side has found out, without seeing its site, that a building is gone.
+    pub(super) fn forget(&mut self, side: Side, building: UnitId) {
+        if let Some(memories) = self.state.memories.get_mut(usize::from(side)) {
+            memories.retain(|memory| memory.id != building);
+        }
+    }
+
     pub(in crate::sim) fn memory_of(&self, slot: Slot) -> Memory {
         let units = &self.state.units;
         let (id, kind, owner) = (units.id(slot), units.kind[slot], units.owner[slot]);

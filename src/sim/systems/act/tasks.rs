@@ -186,14 +186,15 @@ impl Actor<'_> {
         self.world.in_sight(self.side, self.task.target)
     }
 
-    /// Walks to where its side last saw the task's target; `None` if there is no more to find out.
+    /// Walks to where its side last saw the task's target, or ends the task if there is no way.
+    /// `None` if there is no more to find out.
     pub(super) fn go_and_look(&mut self) -> Option<Intent> {
         let memory = self.world.remembered(self.side, self.task.target)?;
         let building = &self.world.profiles[memory.kind.index()];
         if self.is_beside(building, memory.position) {
             return None;
         }
-        self.walk_up_to(building, memory.position)
+        Some(self.walk_up_to(building, memory.position).unwrap_or_else(|| self.done()))
     }
 
     fn is_beside(&self, building: &Profile, at: Vec2) -> bool {

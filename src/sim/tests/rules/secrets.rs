@@ -1,6 +1,7 @@
 //! What becomes of a building under fog changes nothing that those who remember it can notice.
 
 use super::*;
+use crate::map::Thing;
 use crate::sim::Activity;
 
 const RULES: &str = "
@@ -88,6 +89,35 @@ fn a_gatherer_learns_that_a_deposit_is_spent_only_on_seeing_its_site() {
     let [first, second] = approaches_alike(&mut arenas, "mason");
     arenas[0].run_until(60, |arena| arena.unit(first).cargo().is_some());
     arenas[1].run_until(20, |arena| arena.unit(second).is_idle());
+}
+
+/// A mason that is sent to a seam which everybody has known of from the start, and which is gone.
+fn sent_to_a_spent_seam(mut map: Map) -> (Arena, UnitId) {
+    let tile = Tile::new(40, 20);
+    map.things.push(Thing { kind: "seam".into(), owner: Owner::NEUTRAL, tile });
+    let mut arena = arena_on(RULES, map, &[0, 1]);
+    let (mason, seam) = (arena.put("mason", 0, 5, 20.5), arena.every("seam")[0]);
+    arena.slay(seam);
+    arena.tell(0, Command::Gather(seam), &[mason]);
+    (arena, mason)
+}
+
+#[test]
+fn a_gatherer_that_cannot_see_a_spent_deposit_finds_out_beside_its_site() {
+    let mut map = open_map();
+    map.heights.chunks_mut(64).for_each(|row| row[39..].fill(1));
+    let (mut arena, mason) = sent_to_a_spent_seam(map);
+    arena.run_until(200, |arena| arena.unit(mason).is_idle());
+    assert!(arena.is_near(mason, 38.5, 20.5));
+    assert_eq!(arena.world.last_seen_buildings(Viewer::Team(0)).count(), 0);
+}
+
+#[test]
+fn a_gatherer_with_no_way_to_a_spent_deposit_gives_up_and_learns_nothing() {
+    let (mut arena, mason) =
+        sent_to_a_spent_seam(Arena::map(64, 64, &[[25, 5, 1, 59], [25, 5, 39, 1]]));
+    arena.run_until(200, |arena| arena.unit(mason).is_idle());
+    assert_eq!(arena.world.last_seen_buildings(Viewer::Team(0)).count(), 1);
 }
 
 #[test]
