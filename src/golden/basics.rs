@@ -3,15 +3,17 @@
 use super::scenario::{SCENARIOS, Sources};
 use crate::codec;
 use crate::error::Result;
-use crate::map::Map;
+use crate::map::{Domain, Map};
 use crate::math::{Angle, Dice, Fx, Rect, Tile, Vec2};
+use crate::nav::{Mover, Nav};
 
 type Basic = (&'static str, fn(&[Sources]) -> Result<u64>);
 
-pub(super) const ALL: [Basic; 3] = [
+pub(super) const ALL: [Basic; 4] = [
     ("arithmetic", |_| Ok(arithmetic())),
     ("rings and sweeps", |_| Ok(rings_and_sweeps())),
     ("map generator", generated_maps),
+    ("pathfinder", routes),
 ];
 
 /// Every operation, on the extremes and on numbers of every size.
@@ -60,6 +62,30 @@ fn generated_maps(sources: &[Sources]) -> Result<u64> {
         let (starts, things, lanes, regions) = Default::default();
         let bare = Map { starts, things, lanes, regions, ..map };
         hash = codec::chain(hash, &setup.furnish_map(&rules, &bare)?.to_body());
+    }
+    Ok(hash)
+}
+
+/// What the header's pathfinder answers on each scenario's map, as buildings go up. The replays of
+/// a game's own simulation rest on that, and name no revision.
+fn routes(sources: &[Sources]) -> Result<u64> {
+    let (dice, mut hash) = (&mut Dice::new(1, "golden"), 0);
+    for sources in sources {
+        let map = Map::parse(sources.map.as_bytes())?;
+        let mut nav = Nav::new(&map);
+        let mut tile = || Tile::new(dice.between(0, map.width), dice.between(0, map.height));
+        for trip in 0..60 {
+            let domain = [Domain::Ground, Domain::Ground, Domain::Water, Domain::Air][trip % 4];
+            let mover = Mover { domain, clearance: 1 + trip as u8 % 3 };
+            let [from, to] =
+                [tile(), tile()].map(|end| nav.nearest_open(mover, end).unwrap_or(end));
+            let site = Rect::around(tile(), 4).clipped(map.area());
+            let cuts = nav.would_cut(mover, site, from, to);
+            let leg = nav.next_leg(mover, from.centre(), site);
+            let route = nav.route(mover, from.centre(), to.centre());
+            hash = codec::chain(hash, &codec::encode(&(cuts, leg.to, leg.end as u8, route)));
+            nav.set_blocked(site, true);
+        }
     }
     Ok(hash)
 }

@@ -8,7 +8,7 @@ fn four_threads_give_the_golden_hashes() {
     for scenario in ["bases", "lanes", "melee"] {
         assert!(output.contains(&format!("{scenario} at tick 3000: ")), "{output}");
     }
-    assert!(output.ends_with("passed: all 42 hashes are the golden ones\n"), "{output}");
+    assert!(output.ends_with("passed: all 43 hashes are the golden ones\n"), "{output}");
 }
 
 #[test]
