@@ -18,5 +18,5 @@ pub(crate) use generate::{MAX_LANES, MIN_SIZE};
 pub use model::Map;
 pub(crate) use model::{Domain, Lane, Region, Start, Terrain, Thing, Wave};
 pub use moving_ai::RouteQuery;
-pub(crate) use plan::{Plan, Scatter, Site, Style};
+pub(crate) use plan::{MAX_RECIPE_BYTES, Plan, Scatter, Site, Style, could_be_recipe};
 pub(crate) use validate::{MAX_HEIGHT, MAX_LIST, MAX_SIDE, MAX_THINGS, check_sides};

@@ -4,6 +4,9 @@ use super::Map;
 use crate::codec::{Decode, Encode};
 use crate::error::{Result, ensure};
 
+/// Room for every command at once.
+pub(crate) const MAX_RECIPE_BYTES: usize = 4096;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Plan {
     pub style: Style,
@@ -38,6 +41,12 @@ impl Plan {
         }
         Ok(())
     }
+}
+
+/// Whether `text` has the size and the characters of a recipe's canonical code.
+pub(crate) fn could_be_recipe(text: &str) -> bool {
+    let is_allowed = |byte| matches!(byte, b'-' | b'a'..=b'z' | b'0'..=b'9');
+    text.len() <= MAX_RECIPE_BYTES && text.bytes().all(is_allowed)
 }
 
 fn codes(recipe: &str) -> impl Iterator<Item = &str> {

@@ -9,7 +9,7 @@ use toml_parser::lexer::TokenKind;
 
 use super::validate::MAX_HEIGHT;
 use super::{Lane, Map, Region, Start, Terrain, Thing, Wave, check_sides};
-use crate::codec::explain_toml;
+use crate::codec::{explain_toml, line_at};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::math::{Rect, Tile};
 use crate::owner::{MAX_PLAYERS, Owner};
@@ -161,8 +161,8 @@ impl Reader<'_> {
 
     /// An error on the line that is `lines_on` after the one with the byte at `offset`.
     fn fault(&self, offset: usize, lines_on: usize, message: impl Into<String>) -> Error {
-        let line = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-        ErrorKind::InvalidMap.because(message).within(format!("line {}", line + lines_on))
+        let line = line_at(self.text, offset) + lines_on;
+        ErrorKind::InvalidMap.because(message).within(format!("line {line}"))
     }
 
     fn map(&mut self, table: MapTable) -> Result<Map> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::plan::{MAX_RECIPE_BYTES, could_be_recipe};
 use super::{Lane, Map, Region, Start, Terrain, Thing, Wave};
 use crate::error::{Result, ensure};
 use crate::math::Tile;
@@ -14,7 +15,6 @@ pub(crate) const MAX_HEIGHT: u8 = 35;
 /// For lanes, for regions, for waves, and for the points of one lane.
 pub(crate) const MAX_LIST: usize = 1024;
 const MAX_NAME_BYTES: usize = 64;
-const MAX_RECIPE_BYTES: usize = 4096;
 
 /// To be called before anything of that size is allocated.
 pub(crate) fn check_sides(width: i64, height: i64) -> Result<()> {
@@ -58,9 +58,8 @@ fn check_new_name(name: &str, taken: &mut BTreeSet<String>) -> Result<()> {
 }
 
 fn check_recipe(recipe: &str) -> Result<()> {
-    let is_allowed = |byte| matches!(byte, b'-' | b'a'..=b'z' | b'0'..=b'9');
     ensure!(
-        recipe.len() <= MAX_RECIPE_BYTES && recipe.bytes().all(is_allowed),
+        could_be_recipe(recipe),
         InvalidMap,
         "the recipe must be codes such as -nt-gm, in at most {MAX_RECIPE_BYTES} bytes"
     );

@@ -113,7 +113,7 @@ impl Plane {
 
     /// The open tile nearest to `tile`; among equals, the leftmost and then the topmost.
     pub fn nearest_open(&self, tile: Tile) -> Option<Tile> {
-        let inside = Tile::new(tile.x.clamp(0, self.width - 1), tile.y.clamp(0, self.height - 1));
+        let inside = self.area().nearest_to(tile);
         let squared = |from: i32, to: i32| u64::from(from.abs_diff(to)).pow(2);
         let mut best: Option<(u64, Tile)> = None;
         for reach in 0..self.height {

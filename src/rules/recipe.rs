@@ -5,6 +5,7 @@ use std::fmt;
 use super::file::{Fields, Node, Operation, Problem, Reader, quoted, suggestion};
 use super::{FactionMode, Play, Rules, limits};
 use crate::error::{Error, ErrorKind, Result};
+use crate::map::MAX_RECIPE_BYTES;
 
 const MODES: [(&str, FactionMode); 4] = [
     ("pp", FactionMode::Chosen),
@@ -14,8 +15,6 @@ const MODES: [(&str, FactionMode); 4] = [
 ];
 const MOST_COMMANDS: usize = 256;
 const CODE_BYTES: usize = 8;
-/// Room for every command at once.
-const RECIPE_BYTES: usize = 4096;
 const TEXT_BYTES: usize = 512;
 
 /// A named patch on a game's rules, from the `[commands]` of its file.
@@ -60,12 +59,6 @@ impl RecipeCommand {
 
 fn refusal(message: String) -> Error {
     ErrorKind::InvalidRules.because(format!("recipe: {message}"))
-}
-
-/// Whether `text` has the size and the characters of a canonical code.
-pub(super) fn could_be_code(text: &str) -> bool {
-    let is_allowed = |byte: u8| byte == b'-' || byte.is_ascii_alphanumeric();
-    text.len() <= RECIPE_BYTES && text.bytes().all(is_allowed)
 }
 
 /// The mode that `word` begins with, if only digits follow it, and those digits.
@@ -138,8 +131,8 @@ pub struct Recipe<'a> {
 impl<'a> Recipe<'a> {
     /// Reads a code for a game that has these `commands` and is ordinarily played as `plain`.
     pub(super) fn parse(code: &str, commands: &'a [RecipeCommand], plain: &Play) -> Result<Self> {
-        if code.len() > RECIPE_BYTES {
-            let message = format!("recipe: a code has at most {RECIPE_BYTES} bytes");
+        if code.len() > MAX_RECIPE_BYTES {
+            let message = format!("recipe: a code has at most {MAX_RECIPE_BYTES} bytes");
             return Err(ErrorKind::LimitExceeded.because(message));
         }
         let code = code.split_whitespace().collect::<String>().to_ascii_lowercase();

@@ -96,7 +96,7 @@ impl Stat {
 
     /// The least and the most it can be: a file may not pass these, and modifiers stop at them.
     pub const fn limits(self) -> (i32, i32) {
-        const POINTS: i32 = 100_000_000;
+        const POINTS: i32 = super::limits::POINTS as i32;
         const TILE: i32 = 1 << 16;
         match self {
             Self::MaxHealth => (1, POINTS),

@@ -48,7 +48,7 @@ pub struct World {
 }
 
 impl World {
-    /// Raised by any change of results; every released revision keeps its hashes.
+    /// Raised by any change of results, in the steps that `docs/compatibility.md` gives.
     pub(crate) const REVISION: u16 = 1;
 
     pub(super) fn assemble(rules: Arc<Rules>, map: Arc<Map>, origin: Origin, state: State) -> Self {

@@ -1,17 +1,17 @@
 //! Checks the rules as a whole, with the match, the loadouts and the map's plan.
 
 use super::{Checked, Spot, Step, ai, magic, units};
-use crate::map::{MAX_LANES, MAX_SIDE, MIN_SIZE, Plan, Scatter};
+use crate::map::{MAX_LANES, MAX_SIDE, MIN_SIZE, Plan, Scatter, could_be_recipe};
 use crate::owner::MAX_PLAYERS;
 use crate::rules::limits::{self, NAMED};
 use crate::rules::measure::Measure;
-use crate::rules::{DamageType, Loadout, MAX_RESOURCES, Play, recipe};
+use crate::rules::{DamageType, Loadout, MAX_RESOURCES, Play};
 
 pub(super) fn check(at: &Spot) -> Checked {
     let rules = at.rules;
     at.key("name").name(&rules.name)?;
     for code in [&rules.recipe, &rules.map.scatter_commands, &rules.map.ground_commands] {
-        at.key("recipe").require(recipe::could_be_code(code), "is not a recipe's code")?;
+        at.key("recipe").require(could_be_recipe(code), "is not a recipe's code")?;
     }
     at.key("tick").within(rules.tick_ms.into(), 10..=250, Measure::Milliseconds)?;
     for (key, names, most) in [

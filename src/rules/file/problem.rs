@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::tree::{Document, Node, Origin, Value, line_at};
+use super::tree::{Document, Node, Origin, Value};
+use crate::codec::line_at;
 use crate::error::{Error, ErrorKind};
 use crate::rules::limits;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 
 use super::Problem;
-use crate::codec;
+use crate::codec::{self, line_at};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::rules::limits;
 use crate::rules::measure::Decimal;
@@ -83,11 +83,6 @@ fn check_size(bytes: &[u8], name: &str) -> Result<()> {
     let most = limits::FILE_BYTES;
     ensure!(bytes.len() <= most, LimitExceeded, "{name}: a rules file has at most {most} bytes");
     Ok(())
-}
-
-/// The line, from 1, that holds this byte.
-pub(super) fn line_at(text: impl AsRef<[u8]>, offset: usize) -> usize {
-    1 + text.as_ref().iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }
 
 /// Valid TOML that no rules file can hold.

@@ -88,7 +88,9 @@ impl World {
                 if profile.is_building() { &mut bodies.buildings } else { &mut bodies.mobile };
             crowd.add(body, profile.radius);
             if profile.invulnerable {
-            } else if profile.is_building() {
+                continue;
+            }
+            if profile.is_building() {
                 let blocks = blocks_over(profile.site(position));
                 blocks.tiles().for_each(|block| bodies.mark(block.x, block.y, side));
             } else {

@@ -10,7 +10,8 @@ use crate::owner::Owner;
 use crate::rules::{KindId, MAX_ABILITIES};
 
 sections! {
-    /// A free row holds defaults in every column but its generation.
+    /// A free row holds defaults in every column but its generation. A column's layout is for
+    /// good, the length of an array too: what outgrows one takes another column.
     pub(in crate::sim) struct Units {
         /// Odd while the row holds a unit.
         100 => generation: Column<u16>,

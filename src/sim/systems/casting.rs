@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::share_of;
 use crate::math::{Fx, Vec2};
 use crate::rules::{Ability, AbilityId, Affects, Aim, Filter, Stat};
+use crate::sim::orders::Verdict;
 use crate::sim::state::{Slot, Task, Verb};
 use crate::sim::{Event, EventKind, Refusal, UnitId, World};
 
@@ -13,7 +14,7 @@ const HEALERS_REACH: Fx = Fx::from_int(16);
 
 impl World {
     /// All that a cast needs but a target.
-    pub(in crate::sim) fn check_readiness(&self, slot: Slot, id: AbilityId) -> Result<(), Refusal> {
+    pub(in crate::sim) fn check_readiness(&self, slot: Slot, id: AbilityId) -> Verdict {
         let (ability, units) = (&self.rules.abilities[id.index()], &self.state.units);
         let place = self.place_of_ability(slot, id).ok_or(Refusal::Unable)?;
         let patron = units.patron[slot];

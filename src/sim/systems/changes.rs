@@ -36,12 +36,11 @@ impl World {
         }
         let total = self.state.units.experience[slot].saturating_add(amount);
         self.state.units.experience[slot] = total;
-        // Bounded, because levels may lead round in a circle.
-        for _ in 0..self.rules.kinds.len() {
-            let earned = self.kind_of(slot).level_up.filter(|&(needed, _)| total >= needed);
-            if !earned.is_some_and(|(_, next)| self.change_kind(slot, next)) {
-                break;
-            }
+        // The rules are checked: each level takes more than the last, and fits where that stood.
+        while let Some((needed, next)) = self.kind_of(slot).level_up
+            && total >= needed
+        {
+            self.change_kind(slot, next);
         }
     }
 

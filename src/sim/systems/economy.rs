@@ -3,6 +3,7 @@
 use super::percent_of;
 use crate::owner::Owner;
 use crate::rules::{Amounts, ResourceId};
+use crate::sim::orders::Verdict;
 use crate::sim::state::{Seat, Slot, Source};
 use crate::sim::{Event, EventKind, Refusal, World};
 
@@ -16,7 +17,7 @@ impl World {
     }
 
     /// Only seats have banks, so other owners can afford only what is free.
-    pub(in crate::sim) fn check_funds(&self, owner: Owner, price: &Amounts) -> Result<(), Refusal> {
+    pub(in crate::sim) fn check_funds(&self, owner: Owner, price: &Amounts) -> Verdict {
         let bank = self.seat_of(owner).map(|seat| seat.bank).unwrap_or_default();
         Refusal::CannotAfford.unless(bank.iter().zip(price).all(|(held, price)| held >= price))
     }

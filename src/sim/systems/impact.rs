@@ -1,6 +1,5 @@
 //! Impacts: the one building block of spells, weapon riders, deaths and timers.
 
-use super::lifecycle::spiral;
 use super::{Birth, Blow, percent_of};
 use crate::math::Vec2;
 use crate::owner::Owner;
@@ -86,9 +85,9 @@ impl World {
             Belongs::Neutral => Owner::NEUTRAL,
         };
         let patron = if belongs == Belongs::Neutral { owner } else { maker.patron };
+        let birth = Birth { patron, maker, ..Birth::new(kind, owner, at) };
         for index in 0..count {
-            let at = at + spiral(index, self.rules.kind(kind).radius);
-            let birth = Birth { patron, maker, ..Birth::new(kind, owner, at) };
+            let birth = birth.among_others(index, &self.rules);
             let Some(slot) = self.spawn_if_room(birth) else { return };
             if owner.as_team().is_some() {
                 self.send_down_a_lane(slot);

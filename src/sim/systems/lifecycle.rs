@@ -8,7 +8,7 @@ use super::{share_of, work_of};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::math::{Angle, Fx, Rect, Tile, Vec2};
 use crate::owner::Owner;
-use crate::rules::{KindId, Stat};
+use crate::rules::{KindId, Rules, Stat};
 use crate::sim::state::{Cargo, Slot, Source, set_rows};
 use crate::sim::{EventKind, MAX_UNITS, UnitId, World};
 
@@ -34,6 +34,13 @@ impl Birth {
             maker: Source::default(),
             unfinished: false,
         }
+    }
+
+    /// Moved to the place of the one with this number, so that any number stand apart.
+    pub(super) fn among_others(self, index: u32, rules: &Rules) -> Self {
+        let radius = rules.kind(self.kind).radius;
+        let distance = radius * Fx::from_int(index as i32).sqrt() * Fx::ratio(6, 5);
+        Self { at: self.at + Angle::of_seed(index as u16).direction() * distance, ..self }
     }
 }
 
@@ -200,10 +207,4 @@ impl World {
         self.sheets.release(slot);
         self.free_slots.give_back(slot);
     }
-}
-
-/// Where the unit with this number stands, so that any number of that radius stand apart.
-pub(super) fn spiral(index: u32, radius: Fx) -> Vec2 {
-    Angle::of_seed(index as u16).direction()
-        * (radius * Fx::from_int(index as i32).sqrt() * Fx::ratio(6, 5))
 }

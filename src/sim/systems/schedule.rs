@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Birth;
-use super::lifecycle::spiral;
 use crate::map::Wave;
 use crate::math::{Fx, Rect, Tile, Vec2};
 use crate::owner::{MAX_PLAYERS, Owner};
@@ -113,11 +112,9 @@ impl World {
             return;
         };
         let facing = (march.point - start.point).angle();
+        let birth = Birth { facing, ..Birth::new(kind, wave.owner, start.point) };
         for index in 0..due {
-            let at = start.point + spiral(index, self.rules.kind(kind).radius);
-            let Ok(slot) = self.spawn(Birth { facing, ..Birth::new(kind, wave.owner, at) }) else {
-                return;
-            };
+            let Ok(slot) = self.spawn(birth.among_others(index, &self.rules)) else { return };
             self.assign(slot, march, false);
         }
     }

@@ -7,6 +7,7 @@ use crate::math::{Fx, Rect, Tile};
 use crate::nav::Mover;
 use crate::owner::Owner;
 use crate::rules::{Kind, KindId};
+use crate::sim::orders::Verdict;
 use crate::sim::{Refusal, World};
 
 impl World {
@@ -24,12 +25,7 @@ impl World {
     }
 
     /// Goes by what the owner knows, so that a build ghost tells nothing through fog.
-    pub(in crate::sim) fn check_site(
-        &self,
-        owner: Owner,
-        id: KindId,
-        tile: Tile,
-    ) -> Result<(), Refusal> {
+    pub(in crate::sim) fn check_site(&self, owner: Owner, id: KindId, tile: Tile) -> Verdict {
         let kind = self.rules.kind(id);
         let (site, placement) = (Rect::around(tile, kind.footprint), kind.placement);
         Refusal::OffMap.unless(self.map.area().covers(site))?;

@@ -1,6 +1,5 @@
 //! Spawners, which send troops down the nearest lane, free and unasked.
 
-use super::lifecycle::spiral;
 use super::{Birth, work_of};
 use crate::rules::Stat;
 use crate::sim::World;
@@ -25,10 +24,10 @@ impl World {
         }
         let march = self.nearest_march(keeper, at);
         let towards = march.map_or(self.map.area().centre(), |march| march.point);
-        let birth = self.birth_beside(slot, spawner.kind, towards);
+        let birth = Birth { owner, ..self.birth_beside(slot, spawner.kind, towards) };
         for index in 0..spawner.count {
-            let at = birth.at + spiral(index, self.rules.kind(spawner.kind).radius);
-            let Some(troop) = self.spawn_if_room(Birth { owner, at, ..birth }) else { return };
+            let birth = birth.among_others(index, &self.rules);
+            let Some(troop) = self.spawn_if_room(birth) else { return };
             self.assign(troop, march.unwrap_or_default(), false);
         }
     }

@@ -13,7 +13,8 @@ use crate::sim::{Fog, UnitId, World};
 /// Ticks between refreshes.
 const PERIOD: u32 = 4;
 
-/// The layout of one team's bits. A margin all round saves clipping each field of view.
+/// The layout of one team's bits. A margin all round saves clipping each field of view. It is
+/// saved and hashed with them, so `MAX_SIGHT` changes only with a revision.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Planes {
     words_per_row: usize,
