@@ -29,3 +29,29 @@ fn fixed_point_dice_and_doubles_give_known_values() {
     assert!(first != second && first.iter().all(|&roll| roll < 6));
     assert_eq!(rolls(&mut saved), second);
 }
+
+/// A game's replays rest on these bits, so a newer `libm` that changes one cannot be taken.
+#[test]
+fn the_double_functions_give_the_bits_that_were_released() {
+    let results = (1..2000).flat_map(|step| {
+        let share = f64::from(step) / 2000.0;
+        let wide = share * 700.0 - 350.0;
+        [
+            instep_double_sin(wide),
+            instep_double_cos(wide),
+            instep_double_tan(wide),
+            instep_double_asin(share),
+            instep_double_acos(share),
+            instep_double_atan(wide),
+            instep_double_exp(wide),
+            instep_double_log(share),
+            instep_double_sqrt(share),
+            instep_double_atan2(share, wide),
+            instep_double_pow(share, wide / 10.0),
+            instep_double_hypot(share, wide),
+        ]
+    });
+    let bytes: Vec<u8> = results.flat_map(f64::to_le_bytes).collect();
+    let hash = get(|hash| unsafe { instep_hash(bytes.as_ptr().cast(), bytes.len(), hash) });
+    assert_eq!(hash, 0x96c2_4175_69bd_3051);
+}
