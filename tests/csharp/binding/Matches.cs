@@ -52,6 +52,20 @@ internal static class Matches
     }
 
     [Test]
+    private static void OrdersPastTheSeatsRateAreDeclinedWithoutThrowing()
+    {
+        using Rules rules = Rules.Builtin("skirmish");
+        using Table table = new Table(config => config.Rules = rules).Open(ticks: 100).Start();
+        Match guest = table.Guest;
+        uint[] ids = { Array.Find(guest.World.GetUnits(0), unit => unit.Owner == guest.State.Seat && unit.Flags == UnitFlags.NoTask).Id };
+        int taken = 0;
+        while (guest.TrySubmit(new Order(OrderKind.Stop, ids)))
+            Assert(++taken < 10_000, "no limit was met");
+        Assert(taken > 0);
+        Equal(ErrorCode.LimitExceeded, Throws<InstepException>(() => guest.Submit(new Order(OrderKind.Stop, ids))).Code);
+    }
+
+    [Test]
     private static void AFrameOfAMatchOrAReplayMakesNoGarbage()
     {
         Assert(Garbage(() => GC.KeepAlive(new byte[64]), 1000) >= 64_000, "this runtime does not count allocations");

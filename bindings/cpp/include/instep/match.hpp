@@ -58,7 +58,7 @@ public:
         const auto event = detail::poll<MatchEvent>(instep_match_next_event, handle());
         if (!event) return std::nullopt;
         return MatchNews{*event, detail::text(instep_match_event_text, handle()),
-                    detail::bytes(instep_match_event_data, handle())};
+                         detail::bytes(instep_match_event_data, handle())};
     }
     /// Gives up the seat for good.
     void leave() { detail::check(instep_match_leave(handle())); }

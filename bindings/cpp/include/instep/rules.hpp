@@ -14,9 +14,9 @@ public:
         return detail::make<Rules>(instep_rules_builtin, detail::CText(name));
     }
     /// Each line of the error starts with `file_name`.
-    static Rules parse(ByteSpan file, const std::string &file_name = {}) {
+    static Rules parse(ByteSpan file, std::string_view file_name = {}) {
         return detail::make<Rules>(instep_rules_parse, file.data(), file.size(),
-                                   detail::c_text_or_null(file_name));
+                                   detail::c_text_or_null(std::string(file_name)));
     }
     static Rules load(const std::filesystem::path &path) {
         return detail::make<Rules>(instep_rules_load, detail::CText(detail::utf8(path)));

@@ -37,8 +37,8 @@ public:
         detail::check(instep_steam_find_rooms(handle(), detail::CText(game_id)));
     }
     /// Those of the last search that ended.
-    std::vector<RoomListing> rooms() const {
-        return detail::list<RoomListing>(instep_steam_rooms, handle());
+    std::vector<RoomListing> rooms(std::vector<RoomListing> reuse = {}) const {
+        return detail::fill(std::move(reuse), instep_steam_rooms, handle());
     }
 };
 

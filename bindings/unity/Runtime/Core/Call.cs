@@ -40,16 +40,14 @@ namespace Instep
                 throw InstepException.Latest((ErrorCode)result);
         }
 
-        /// <summary>As <see cref="Check"/>, where one error is ordinary and only gives false.</summary>
-        public static bool Succeeded(int result, ErrorCode ordinary)
+        /// <summary>As <see cref="Check"/>, but a buffer that is too small only gives false.</summary>
+        public static bool Fitted(int result)
         {
-            if (result == (int)ordinary)
+            if (result == (int)ErrorCode.BufferTooSmall)
                 return false;
             Check(result);
             return true;
         }
-
-        public static bool Fitted(int result) => Succeeded(result, ErrorCode.BufferTooSmall);
 
         /// <summary>With room to spare, so that a list that creeps up is not replaced in every frame.</summary>
         public static T[] Grown<T>(int needed) => new T[needed + needed / 2];

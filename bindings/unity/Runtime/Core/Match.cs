@@ -40,14 +40,18 @@ namespace Instep
         }
 
         /// <summary>
-        /// As <see cref="Submit"/>, but gives false, and makes no garbage, if the order is refused or the seat
-        /// is not playing. Both are ordinary. <see cref="World.Check"/> gives the reason for a refusal.
+        /// As <see cref="Submit"/>, but gives false, and makes no garbage, if the order is refused, is past a
+        /// limit such as the seat's rate, or comes while the seat is not playing. All three are ordinary.
+        /// <see cref="World.Check"/> gives the reason for a refusal.
         /// </summary>
         public bool TrySubmit(in Order order)
         {
             using Call call = Call.Begin();
             int result = Imports.instep_match_submit((InstepMatch*)call.Hold(this), order.ToNative(call));
-            return result != (int)ErrorCode.WrongState && Call.Succeeded(result, ErrorCode.Refused);
+            if ((ErrorCode)result is ErrorCode.Refused or ErrorCode.WrongState or ErrorCode.LimitExceeded)
+                return false;
+            Call.Check(result);
+            return true;
         }
 
         private protected override InstepWorld* LendWorld()
