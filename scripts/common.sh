@@ -31,6 +31,13 @@ need() {
         apt-get -qq install -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# fail_on_any WHAT fails if its input lists anything.
+fail_on_any() {
+    local found
+    found=$(cat)
+    [[ -z $found ]] || { printf '%s:\n%s\n' "$1" "$found" >&2 && return 1; }
+}
+
 # await_invite LOG PROCESS sets `invite` to the one that the process prints, or fails if it ends first.
 await_invite() {
     # shellcheck disable=SC2034 # For the caller.
