@@ -4,7 +4,7 @@ extends Suite
 const BLINK: int = 1
 
 
-func test_a_blink_moves_a_unit_and_the_multimesh_shows_them_all() -> void:
+func test_a_unit_blinks_is_drawn_and_walks_to_a_click() -> void:
 	var table: Table = Table.new()
 	add_child(table)
 	var node: InstepNode = table.add_machine()
@@ -37,6 +37,20 @@ func test_a_blink_moves_a_unit_and_the_multimesh_shows_them_all() -> void:
 		return node.world.unit(0, builder.id).position == order.position
 	check(table.run_until(has_blinked), "the unit did not blink")
 	same(multimesh.visible_instance_count, node.world.units(0).size())
+
+	var goal: Vector2i = order.position + Vector2i(0, Instep.ONE)
+	ok(_right_click(node, view, [builder.id], Instep.to_tiles(goal)))
+	var has_walked: Callable = func() -> bool:
+		return node.world.unit(0, builder.id).y > order.y
+	check(table.run_until(has_walked), "the unit did not walk")
+
+
+func _right_click(node: InstepNode, view: InstepView, ids: Array[int], click: Vector2) -> int:
+	var order: InstepOrder = InstepOrder.new()
+	order.units = ids
+	order.position = view.to_map(Vector3(click.x, click.y, 0))
+	order.kind = node.world.suggest(node.state.seat, order)
+	return node.current_match.submit(order)
 
 
 func _on_rule_step(world: InstepWorld) -> void:
