@@ -945,7 +945,7 @@ typedef struct InstepRulesInfo {
     uint32_t income_ticks;
     // The most supply that a seat can have.
     uint32_t supply_cap;
-    // The most troops that spawners keep up for a team, by its number of seats less one.
+    // The most troops that spawners and summons keep up for a team, by its number of seats less one.
     uint32_t troop_cap[8];
 } InstepRulesInfo;
 

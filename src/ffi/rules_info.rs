@@ -82,7 +82,7 @@ pub struct InstepRulesInfo {
     pub income_ticks: u32,
     /// The most supply that a seat can have.
     pub supply_cap: u32,
-    /// The most troops that spawners keep up for a team, by its number of seats less one.
+    /// The most troops that spawners and summons keep up for a team, by its number of seats less one.
     pub troop_cap: [u32; 8],
 }
 impl Record for InstepRulesInfo {}

@@ -142,6 +142,15 @@ mod tests {
     }
 
     #[test]
+    fn a_released_ticket_and_invite_still_name_their_room_and_its_peers() {
+        let invite: Invite = include_str!("../../tests/compat/1/tug.invite").parse().unwrap();
+        let ticket = Ticket::from_bytes(include_bytes!("../../tests/compat/1/tug.ticket")).unwrap();
+        assert_eq!((invite.host.number(), ticket.owner.contact.number()), (1, 2));
+        assert_eq!(ticket.room, invite.room);
+        assert!(ticket.peers.contains(&invite.host));
+    }
+
+    #[test]
     fn a_cut_or_foreign_ticket_is_named() {
         let owner = Identity { contact: Contact::numbered(1), secret: [9; 32] };
         let ticket = Ticket { owner, room: 3, incarnation: 4, peers: vec![Contact::numbered(2)] };

@@ -16,7 +16,7 @@ pub use step::{Answer, Step};
 use crate::codec::{Decode, Encode};
 
 /// A peer's number in a room, below 128. It lasts through drops and rejoins, and is given to
-/// somebody else only after [`Entry::Left`].
+/// somebody else only after that member left.
 pub type MemberId = u8;
 
 /// Everything that happens at one point of the log, the same for every peer.

@@ -13,5 +13,5 @@ fn four_threads_give_the_golden_hashes() {
 
 #[test]
 fn a_count_of_threads_out_of_range_is_refused() {
-    fails(&["selftest", "--threads", "0"], 1, "threads must be from 1 to 64");
+    fails(&["selftest", "--threads", "0"], 2, "0 is not in 1..=64");
 }

@@ -35,7 +35,7 @@ struct RulesInfo {
     std::uint32_t income_ticks{};
     /// The most supply that a seat can have.
     std::uint32_t supply_cap{};
-    /// The most troops that spawners keep up for a team, by its number of seats less one.
+    /// The most troops that spawners and summons keep up for a team, by its number of seats less one.
     std::array<std::uint32_t, 8> troop_cap{};
 };
 static_assert(detail::mirrors_raw<RulesInfo>);

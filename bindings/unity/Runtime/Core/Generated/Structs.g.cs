@@ -873,7 +873,7 @@ namespace Instep
         public uint SupplyCap;
 
         /// <summary>
-        /// The most troops that spawners keep up for a team, by its number of seats less one.
+        /// The most troops that spawners and summons keep up for a team, by its number of seats less one.
         /// </summary>
         public UIntArray8 TroopCap;
     }
