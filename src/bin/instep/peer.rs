@@ -1,14 +1,17 @@
 //! What `host`, `join` and `rejoin` share: playing a match to its end, and telling what happens.
 
+mod meter;
+
 use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use instep::play::{GameStep, Match, MatchConfig, MatchEvent, Pause, SeatEvent, Standing, Traffic};
+use instep::play::{GameStep, Match, MatchConfig, MatchEvent, Pause, SeatEvent, Standing};
 use instep::room::{Phase, Request};
 
 use crate::console::{self, printable, say};
+use meter::Meter;
 
 pub const FRAME: Duration = Duration::from_millis(5);
 const FRAME_BUDGET: Duration = Duration::from_millis(100);
@@ -197,46 +200,5 @@ impl Peer<'_> {
             bail!("the match was stopped by a desync");
         }
         Ok(())
-    }
-}
-
-/// The figures of `--stats`, each over the last second.
-struct Meter {
-    since: Instant,
-    traffic: Traffic,
-    last_tick: (u32, Instant),
-    longest_gap: Duration,
-}
-
-impl Meter {
-    fn new() -> Self {
-        let now = Instant::now();
-        Self {
-            since: now,
-            traffic: Traffic::default(),
-            last_tick: (0, now),
-            longest_gap: Duration::ZERO,
-        }
-    }
-
-    fn read(&mut self, game: &Match) -> Option<String> {
-        let (tick, now) = (game.tick_count(), Instant::now());
-        if tick != self.last_tick.0 || !game.is_under_way() {
-            self.longest_gap = self.longest_gap.max(now - self.last_tick.1);
-            self.last_tick = (tick, now);
-        }
-        let seconds = Some((now - self.since).as_secs_f64()).filter(|&seconds| seconds >= 1.0)?;
-        self.since = now;
-        let before = std::mem::replace(&mut self.traffic, game.traffic());
-        let sent = (self.traffic.bytes_sent - before.bytes_sent) as f64 / seconds;
-        let received = (self.traffic.bytes_received - before.bytes_received) as f64 / seconds;
-        let gap = std::mem::take(&mut self.longest_gap).as_millis();
-        let fighting = game.units_fighting();
-        let me = game.peers().into_iter().find(|peer| Some(peer.member) == game.member())?;
-        Some(format!(
-            "stats tick={tick} fighting={fighting} longest_gap_ms={gap} ping_ms={} \
-             loss_percent={} lag_turns={} sent_per_s={sent:.0} received_per_s={received:.0}",
-            me.ping_ms, me.loss_percent, me.lag_turns
-        ))
     }
 }
