@@ -73,6 +73,22 @@ fn neither_a_crash_nor_a_full_disk_harms_the_file_that_a_command_would_replace()
 }
 
 #[test]
+fn no_command_writes_over_the_rules_or_the_map_that_it_reads() {
+    let directory = tempfile::tempdir().unwrap();
+    let [rules, map] = ["game.toml", "map.toml"].map(|name| path_in(&directory, name));
+    std::fs::write(&rules, SMALL_GAME).unwrap();
+    std::fs::write(&map, OLD_MAP).unwrap();
+    let commands: [&[&str]; 3] = [
+        &["map", "generate", "-o", &rules],
+        &["balance", "--csv", &rules],
+        &["balance", "--map", &map, "--seats-csv", &map],
+    ];
+    for command in commands {
+        fails(&[command, &["--game", &rules]].concat(), 1, "would replace the rules or the map");
+    }
+}
+
+#[test]
 fn a_recording_that_is_cut_short_lies_beside_an_earlier_one_and_a_whole_one_replaces_it() {
     let directory = tempfile::tempdir().unwrap();
     let [rules, file, part] =

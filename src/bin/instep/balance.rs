@@ -13,7 +13,7 @@ use instep::{Control, Map, Outcome, Rulebook, Rules, Setup, Strength, World, rep
 use rayon::prelude::*;
 
 use crate::console::progress;
-use crate::options::GameOptions;
+use crate::options::{GameOptions, spare_inputs};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -80,6 +80,8 @@ impl Played {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    let outputs = arguments.csv.iter().chain(&arguments.seats_csv);
+    spare_inputs(&arguments.game.game, arguments.map.as_deref(), outputs)?;
     let mut variants = arguments.variants()?;
     let map = arguments.map.as_ref().map(Map::load).transpose()?;
     let threads = arguments.threads.map_or(0, |threads| threads.get().into());

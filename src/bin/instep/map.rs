@@ -7,7 +7,7 @@ use clap::{Subcommand, value_parser};
 use instep::{Map, MapUpgrade, Pathfinder, RouteQuery, Rulebook, replace_file};
 
 use crate::console::{progress, say};
-use crate::options::is_same_file;
+use crate::options::{is_same_file, spare_inputs};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -91,6 +91,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 fn generate(options: Generate) -> Result<()> {
+    spare_inputs(&options.game, None, &options.output)?;
     let mut book = Rulebook::open(&options.game)?;
     let size = options.size.map(|size| size.to_string());
     for (key, value) in [("map.style", options.style), ("map.size", size)] {

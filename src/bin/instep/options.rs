@@ -54,17 +54,25 @@ impl MatchOptions {
 
     /// Refuses to write the replay, or `other`, over the rules or the map.
     pub fn spare_inputs(&self, other: Option<&PathBuf>) -> Result<()> {
-        let inputs = || self.map.as_deref().into_iter().chain([Path::new(&self.game.game)]);
-        for output in self.record.iter().chain(other) {
-            let is_input = inputs().any(|input| is_same_file(input, output));
-            ensure!(!is_input, "writing {} would replace the rules or the map", output.display());
-        }
-        Ok(())
+        spare_inputs(&self.game.game, self.map.as_deref(), self.record.iter().chain(other))
     }
 
     pub fn map(&self) -> Result<Option<Map>> {
         Ok(self.map.as_ref().map(Map::load).transpose()?)
     }
+}
+
+/// Refuses outputs that are the game's rules file or the map.
+pub fn spare_inputs<'a>(
+    game: &str,
+    map: Option<&Path>,
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    for output in outputs {
+        let is_input = map.into_iter().chain([Path::new(game)]).any(|it| is_same_file(it, output));
+        ensure!(!is_input, "writing {} would replace the rules or the map", output.display());
+    }
+    Ok(())
 }
 
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
