@@ -10,7 +10,7 @@ pub use file::replace_file;
 pub(crate) use file::{check_writable, file_error, read_file, replace_secret_file};
 pub(crate) use format::Format;
 pub(crate) use record::record;
-pub(crate) use text::{explain_toml, line_at};
+pub(crate) use text::{check_toml_depth, explain_toml, line_at};
 
 use bincode::de::Decoder;
 use bincode::error::DecodeError;

@@ -9,7 +9,7 @@ use toml_parser::lexer::TokenKind;
 
 use super::validate::MAX_HEIGHT;
 use super::{Lane, Map, Region, Start, Terrain, Thing, Wave, check_sides};
-use crate::codec::{explain_toml, line_at};
+use crate::codec::{check_toml_depth, explain_toml, line_at};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::math::{Rect, Tile};
 use crate::owner::{MAX_PLAYERS, Owner};
@@ -131,6 +131,7 @@ pub(super) fn read(text: &str) -> Result<Reading> {
         "the map file has over {MAX_TOKENS} keys, values and marks; its lists are too long"
     );
     let mut reader = Reader { text, version: VERSION, owners: Vec::new() };
+    check_toml_depth(text, |offset| format!("line {}", line_at(text, offset)))?;
     let table = reader.parse::<MapTable>();
     let version = match &table {
         Ok(table) => table.version.clone(),

@@ -60,6 +60,7 @@ impl Document {
     pub fn parse(text: &str, name: &str, document: usize) -> Result<Self> {
         check_size(text.as_bytes(), name)?;
         let at = |offset| format!("{name}:{}", line_at(text, offset));
+        codec::check_toml_depth(text, at)?;
         let table = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = text.lines().nth(line_at(text, offset) - 1).unwrap_or_default();
