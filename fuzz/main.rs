@@ -2,11 +2,14 @@
 //!
 //! It writes the target's seeds to `corpus/`. The first input to panic at each place in the code
 //! goes to `findings/`, and the search goes on.
+//!
+//! Refused inputs soon crowd out the rest. With `INSTEP_FUZZ_DEEP=1` they are still tried, but only
+//! accepted ones are built upon.
 
 #![no_main]
 
 use std::sync::{LazyLock, Mutex};
-use std::{env, fs, panic};
+use std::{env, fs, io, panic};
 
 use instep::fuzz::{TARGETS, Target, mutate};
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};
@@ -16,6 +19,9 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     let target = TARGETS.iter().find(|target| target.name == name);
     target.unwrap_or_else(|| panic!("the targets are {:?}", TARGETS.map(|target| target.name)))
 });
+
+static IS_DEEP: LazyLock<bool> =
+    LazyLock::new(|| env::var("INSTEP_FUZZ_DEEP").is_ok_and(|value| value == "1"));
 
 /// The place and the message of the current input's panic.
 static PANIC: Mutex<Option<(String, String)>> = Mutex::new(None);
@@ -36,13 +42,21 @@ fn prepare() -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
-fuzz_target!(init: prepare().unwrap(), |input: &[u8]| -> Corpus {
-    let _ = panic::catch_unwind(|| TARGET.run(input));
-    let Some((place, message)) = PANIC.lock().unwrap().take() else { return Corpus::Keep };
+fn keep_finding(input: &[u8]) -> io::Result<()> {
+    let (place, message) = PANIC.lock().unwrap().take().unwrap_or_default();
     let path = format!("findings/{place}");
-    if !fs::exists(&path).unwrap() {
+    if !fs::exists(&path)? {
         eprintln!("{path}: {message}");
-        fs::write(path, input).unwrap();
+        fs::write(path, input)?;
+    }
+    Ok(())
+}
+
+fuzz_target!(init: prepare().unwrap(), |input: &[u8]| -> Corpus {
+    match panic::catch_unwind(|| TARGET.run(input)) {
+        Ok(outcome) if outcome.is_ok() || !*IS_DEEP => return Corpus::Keep,
+        Ok(_) => {}
+        Err(_) => keep_finding(input).unwrap(),
     }
     Corpus::Reject
 });

@@ -21,6 +21,11 @@ static BOOKS: LazyLock<[Rulebook; 3]> = LazyLock::new(|| {
     [BOOK.clone(), built_in("skirmish"), built_in("tug")]
 });
 
+static WITH_LANES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
+    let rules = BOOK.with_value("map.style", "lanes").and_then(|book| book.rules(""));
+    rules.expect("the sample is valid").into()
+});
+
 pub(super) const RULES: &[Form] = &[
     Form {
         name: "file",
@@ -144,5 +149,10 @@ fn use_map(map: Map) -> Result<()> {
     if crate::codec::hash(map.summary().as_bytes()).is_multiple_of(128) {
         map.preview()?;
     }
-    sample::play_on(sample::RULES.clone(), map.into())
+    let map = Arc::new(map);
+    // Bare terrain is furnished in another way for a game of lanes.
+    if map.starts.is_empty() {
+        black_box(sample::play_on(WITH_LANES.clone(), map.clone())).ok();
+    }
+    sample::play_on(sample::RULES.clone(), map)
 }

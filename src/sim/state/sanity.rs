@@ -3,7 +3,7 @@
 use super::{Input, Job, Leg, Route, Seat, Slot, Source, State, Task, UnitId, Verb};
 use crate::error::{Result, ensure};
 use crate::map::Map;
-use crate::math::{Rect, Tile, Vec2};
+use crate::math::{Rect, Vec2};
 use crate::owner::{MAX_PLAYERS, Owner};
 use crate::rules::{KindId, Rules};
 use crate::sim::rule_step::MAX_TWEAKS;
@@ -127,12 +127,10 @@ impl Sense<'_> {
     fn buildings(&self) -> bool {
         let (units, map) = (&self.state.units, self.map);
         let mut covered = vec![false; map.terrain.len()];
-        let mut claim = |tile: Tile| {
-            map.area().contains(tile)
-                && !std::mem::replace(&mut covered[(tile.y * map.width + tile.x) as usize], true)
-        };
+        let claim =
+            |tile| map.index(tile).is_some_and(|at| !std::mem::replace(&mut covered[at], true));
         let sites = units.living().map(|slot| self.site(units.kind[slot], units.position[slot]));
-        sites.flat_map(Rect::tiles).all(&mut claim)
+        sites.flat_map(Rect::tiles).all(claim)
     }
 
     fn queues(&self) -> bool {
