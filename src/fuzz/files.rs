@@ -18,7 +18,7 @@ const HEADER_BYTES: usize = 6;
 const FRAME_BYTES: usize = 12;
 
 pub(super) const REPLAYS: &[Form] = &[
-    Form { name: "replay", seeds: || Ok(samples()?.0), run: watch },
+    Form { name: "replay", seeds: || samples().map(|[replays, _]| replays), run: watch },
     Form {
         name: "a replay's header and records, unpacked",
         seeds: || {
@@ -28,7 +28,7 @@ pub(super) const REPLAYS: &[Form] = &[
                 let header = codec::decode_front::<Vec<u8>, { 1 << 20 }>(&mut records)?;
                 Ok([&header, records].join(DIVIDER))
             };
-            samples()?.0.iter().map(open).collect()
+            samples()?[0].iter().map(open).collect()
         },
         run: |input| {
             let mut parts = parts(input);
@@ -37,7 +37,7 @@ pub(super) const REPLAYS: &[Form] = &[
             watch(&blocks::pack(&stream).0)
         },
     },
-    Form { name: "save", seeds: || Ok(samples()?.1), run: load },
+    Form { name: "save", seeds: || samples().map(|[_, saves]| saves), run: load },
     Form {
         name: "a save's parts, unpacked",
         seeds: || {
@@ -47,7 +47,7 @@ pub(super) const REPLAYS: &[Form] = &[
                 let body = codec::decompress(&rest[FRAME_BYTES..], usize::MAX)?;
                 Ok([&file[..HEADER_BYTES], header, &body].join(DIVIDER))
             };
-            samples()?.1.iter().map(open).collect()
+            samples()?[1].iter().map(open).collect()
         },
         run: |input| {
             let mut parts = parts(input);
@@ -83,7 +83,7 @@ fn resume(save: Save, has_world: bool, frames: u32) -> Result<Match> {
 }
 
 /// Replays and saves of a world and of a game's own simulation, new and resumed.
-fn samples() -> Result<(Vec<Vec<u8>>, Vec<Vec<u8>>)> {
+fn samples() -> Result<[Vec<Vec<u8>>; 2]> {
     let (mut replays, mut saves) = (Vec::new(), Vec::new());
     for has_world in [true, false] {
         let network = SimulatedNetwork::new(1);
@@ -93,7 +93,7 @@ fn samples() -> Result<(Vec<Vec<u8>>, Vec<Vec<u8>>)> {
         saves.push(save.to_bytes());
         replays.extend([game.replay()?, resume(save, has_world, 14)?.replay()?]);
     }
-    Ok((replays, saves))
+    Ok([replays, saves])
 }
 
 fn load(file: &[u8]) -> Result<()> {
