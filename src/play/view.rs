@@ -90,9 +90,10 @@ impl Match {
         self.game().and_then(|game| game.seats.get(usize::from(seat)).copied()).unwrap_or_default()
     }
 
-    /// Whether loading is over and the game has not ended.
+    /// Whether loading is over and the game has not ended. A game with rules then has its world.
     pub fn is_under_way(&self) -> bool {
-        self.game().is_some_and(|game| game.has_begun)
+        let is_set = self.stage.as_ref().is_some_and(|it| it.rules.is_none() || it.world.is_some());
+        is_set && self.game().is_some_and(|game| game.has_begun)
     }
 
     /// The tick that the current game, or the last one, has reached here.
