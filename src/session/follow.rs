@@ -90,6 +90,9 @@ impl Session {
     pub(super) fn append(&mut self, sealed: Sealed) {
         let (now, log) = (self.shared.now, &mut self.shared.log);
         let interval = log.roster.interval();
+        // A host's own turns cross no network, so one that wants no delay runs them as it seals.
+        self.runner.jitter.is_bypassed =
+            self.sequencer.is_some() && log.roster.settings.min_delay_ms == 0;
         match log.append(sealed) {
             Ok(()) => self.runner.jitter.arrive(now, log.head(), interval),
             Err(error) => self.close(Some(error.within("a turn from the host"))),

@@ -18,6 +18,8 @@ const SHRINK_DIVISOR: Time = 50;
 
 #[derive(Default)]
 pub(super) struct Jitter {
+    /// Turns are due on the beat itself, however late some have been.
+    pub is_bypassed: bool,
     /// The place on the host's beat of each recent turn, ending with `head`.
     beats: VecDeque<Time>,
     head: u32,
@@ -33,7 +35,7 @@ pub(super) struct Jitter {
 
 impl Jitter {
     pub fn depth(&self) -> Time {
-        self.depth.max(MIN_DEPTH)
+        if self.is_bypassed { 0 } else { self.depth.max(MIN_DEPTH) }
     }
 
     /// A new host has a new beat, but this peer's own link is much the same.
