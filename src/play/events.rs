@@ -143,7 +143,8 @@ impl Match {
             Event::HostFound { host } => self.raise(MatchEvent::HostFound { member: host }),
             Event::TooSlow => self.raise(MatchEvent::TooSlow),
             Event::Rewound => {
-                self.stage.iter_mut().flat_map(|it| &mut it.tape).for_each(Tape::rewind)
+                self.stage.iter_mut().flat_map(|it| &mut it.tape).for_each(Tape::rewind);
+                self.cut_earlier_tapes(0);
             }
             Event::Fetched { hash, bytes } => {
                 if let Some(charter) = &self.table.charter {

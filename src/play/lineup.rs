@@ -22,19 +22,23 @@ pub(super) fn setup_of(lineup: &Lineup) -> Setup {
     Setup { seed: lineup.seed, seats: seats.collect() }
 }
 
+/// The seat that `setup` describes, with nobody in it yet.
+pub(super) fn empty_seat(setup: &SeatSetup, team: u8) -> Seat {
+    let (faction, perk) = (setup.faction.map(|id| id.0), setup.perk.map(|id| id.0));
+    let open = Seat { picks: Picks { faction, perk, data: Vec::new() }, ..Seat::empty(team) };
+    match setup.control {
+        Control::Person => open,
+        Control::Ai(strength) => Seat { ai: Some(strength), ..open },
+        Control::Passive => Seat { ai: None, ..open },
+    }
+}
+
 /// Undoes [`setup_of`], for a setup whose teams are decided. Its people have no names.
 pub(super) fn lineup_of(setup: &Setup) -> Lineup {
     let seats = (0..).zip(&setup.seats).map(|(member, seat)| {
-        let (faction, perk) = (seat.faction.map(|id| id.0), seat.perk.map(|id| id.0));
-        let picks = Picks { faction, perk, data: Vec::new() };
-        let open = Seat { picks, ..Seat::empty(seat.team.unwrap_or(member)) };
-        let (name, profile) = Default::default();
-        let person = Person { member, name, profile, ready: true, came_to_play: true };
-        match seat.control {
-            Control::Person => Seat { person: Some(person), ..open },
-            Control::Ai(strength) => Seat { ai: Some(strength), ..open },
-            Control::Passive => Seat { ai: None, ..open },
-        }
+        let person = Person { member, ready: true, came_to_play: true, ..Person::default() };
+        let person = (seat.control == Control::Person).then_some(person);
+        Seat { person, ..empty_seat(seat, seat.team.unwrap_or(member)) }
     });
     Lineup { seed: setup.seed, seats: seats.collect() }
 }

@@ -67,6 +67,8 @@ pub struct Match {
     table: table::Table,
     /// The game being played, or the last one, which stays on show.
     stage: Option<stage::Stage>,
+    /// The replays of games that ended before all their turns had come, oldest first.
+    earlier_tapes: Vec<tape::Tape>,
     /// What is left of the session's current step.
     tasks: VecDeque<frame::Task>,
     exchange: steps::Exchange,

@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 
 use super::files::Files;
+use super::lineup::empty_seat;
 use super::link::{Errand, Line, Link};
 use super::listing::Notice;
 use super::table::{Charter, MAX_MATCH_DATA_BYTES, Table, Word};
 use super::{Invite, Match, MatchConfig, Network, OwnGame, RoomConfig, Settings, Ticket};
 use crate::codec;
 use crate::error::{Result, ensure};
-use crate::room::{Picks, Room, Schedule, Seat, Terms};
+use crate::room::{Room, Schedule, Seat, Terms};
 use crate::session::{Build, Config, Session};
 use crate::sim::{Control, World};
 use crate::turn::Role;
@@ -110,6 +111,7 @@ impl Match {
             files,
             table: Table::default(),
             stage: None,
+            earlier_tapes: Vec::new(),
             tasks: VecDeque::new(),
             exchange: Default::default(),
             deadline: None,
@@ -166,14 +168,8 @@ impl RoomConfig {
             (files.terms(&self.recipe)?, self.setup.teams(&*files.cook(&self.recipe)?)?)
         };
         let seats = self.setup.seats.iter().zip(teams).map(|(seat, team)| {
-            let (faction, perk) = (seat.faction.map(|id| id.0), seat.perk.map(|id| id.0));
-            let open =
-                Seat { picks: Picks { faction, perk, data: Vec::new() }, ..Seat::empty(team) };
-            match seat.control {
-                Control::Person => Seat { kept_for: Some(String::new()), ..open },
-                Control::Ai(strength) => Seat { ai: Some(strength), ..open },
-                Control::Passive => Seat { ai: None, ..open },
-            }
+            let kept_for = (seat.control == Control::Person).then(String::new);
+            Seat { kept_for, ..empty_seat(seat, team) }
         });
         let seats: Vec<_> = seats.collect();
         let kept = seats.iter().filter(|seat| seat.kept_for.is_some()).count() as u8;

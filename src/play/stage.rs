@@ -66,6 +66,7 @@ impl Stage {
 impl Match {
     pub(super) fn set_stage(&mut self, from_start: bool) -> Result<()> {
         self.strike_stage();
+        self.cut_earlier_tapes(self.table.game.as_ref().map_or(u32::MAX, |game| game.first_turn));
         let Some(game) = &self.table.game else { return Ok(()) };
         let is_own = self.config.own_game().is_some();
         let has_rules = self.table.charter.as_ref().is_some_and(|it| it.rules.is_some());

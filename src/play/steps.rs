@@ -150,13 +150,13 @@ impl Match {
     fn with_table(&mut self, answer: Answer) -> Answer {
         match answer {
             Answer::Saved(state) => Answer::Saved(self.table.to_bytes(&state)),
-            Answer::Hashed(mut sections) => {
+            Answer::Hashed(sections) => {
                 if self.world().is_none() && self.table.game.is_some() {
                     // A game's own simulation cannot be asked for its last hash once it is over.
                     self.note_hash(&sections);
                 }
-                sections.insert(0, self.table.hash());
-                Answer::Hashed(sections)
+                // The session keeps 2,048 of these, so they have no room to spare.
+                Answer::Hashed([&[self.table.hash()], &sections[..]].concat())
             }
             Answer::Loaded | Answer::LoadFailed => {
                 self.stage.iter_mut().for_each(|stage| stage.forget_reports());

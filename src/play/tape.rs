@@ -1,8 +1,9 @@
-//! Recording the current game from the turns that can no longer be discarded.
+//! Recording each game from the turns that can no longer be discarded.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use super::link::Link;
 use super::playback::Simulation;
 use super::table::Table;
 use super::{Match, MatchEvent, ReplayHeader, Standing};
@@ -21,6 +22,10 @@ pub(super) struct Tape {
     next_turn: u32,
     /// What a resumed game's first tick takes beyond what is in the log.
     first_inputs: Vec<Input>,
+    /// How many ticks this peer has played, which the recorder never passes.
+    played: u32,
+    /// Set when the game ends, with its last hash if that is known.
+    ending: Option<Option<u64>>,
     /// The newest hash, and the ticks played by then.
     last_hash: Option<(u32, u64)>,
     /// The next turn is from before this peer came, and has not been fetched yet.
@@ -41,10 +46,41 @@ impl Tape {
         self.recorder.push(turn)
     }
 
+    /// Records the settled turns that are in hand, and finishes once they reach the game's end.
+    fn catch_up(&mut self, link: &Link, deadline: Option<Instant>) -> Result<()> {
+        let mut written = Ok(());
+        while self.recorder.ticks() < self.played {
+            let session = link.session();
+            let is_settled = self.next_turn <= session.settled();
+            let turn = is_settled.then(|| session.turn(self.next_turn)).flatten();
+            drop(session);
+            self.lacks_history = is_settled && turn.is_none();
+            let Some(turn) = turn else { break };
+            written = written.and(self.push(turn));
+            let is_late = || deadline.is_some_and(|at| Instant::now() > at);
+            if self.next_turn.is_multiple_of(TURNS_A_BATCH) && is_late() {
+                break;
+            }
+        }
+        if let Some(hash) = self.ending.filter(|_| self.recorder.ticks() == self.played) {
+            written = written.and(self.recorder.finish(hash));
+            self.is_finished = true;
+        }
+        written
+    }
+
+    /// Closes a replay that is still open where it stands.
+    fn cut(mut self) -> Result<()> {
+        ensure!(!self.lacks_history, Network, "the replay is lost: its earlier turns never came");
+        let is_open = !self.is_finished && self.recorder.ticks() > 0;
+        if is_open { self.recorder.finish(None) } else { Ok(()) }
+    }
+
     /// Starts again without the fingerprints so far, which may be of a state that was wrong.
     pub fn rewind(&mut self) {
-        self.recorder.restart(0);
-        (self.next_turn, self.last_hash, self.is_finished) = (self.first_turn, None, false);
+        self.recorder.restart();
+        (self.next_turn, self.is_finished) = (self.first_turn, false);
+        (self.ending, self.last_hash) = (None, None);
     }
 }
 
@@ -70,6 +106,12 @@ impl Match {
     /// Whether the last game's replay is whole. After a rejoin the earlier turns take a while.
     pub fn replay_is_whole(&self) -> bool {
         self.tape().is_some_and(|tape| tape.is_finished)
+    }
+
+    /// What the log and the replay take: the two things that grow as a game goes on.
+    #[cfg(test)]
+    pub(super) fn history_bytes(&self) -> [usize; 2] {
+        [self.link.session().log_bytes(), self.tape().map_or(0, |it| it.recorder.held_bytes())]
     }
 
     fn tape(&self) -> Option<&Tape> {
@@ -117,6 +159,8 @@ impl Match {
                 first_turn: stage.first_turn,
                 next_turn: stage.first_turn,
                 first_inputs,
+                played: 0,
+                ending: None,
                 last_hash: None,
                 lacks_history: false,
                 is_finished: false,
@@ -138,45 +182,48 @@ impl Match {
     }
 
     pub(super) fn record(&mut self) {
+        self.update_tape();
+        let current = self.stage.iter_mut().flat_map(|stage| &mut stage.tape);
+        let open = self.earlier_tapes.iter_mut().chain(current).filter(|tape| !tape.is_finished);
+        let failed = open.filter_map(|tape| tape.catch_up(&self.link, self.deadline).err());
+        for error in failed.collect::<Vec<_>>() {
+            self.raise(MatchEvent::WriteFailed(error));
+        }
+        self.earlier_tapes.retain(|tape| !tape.is_finished);
+    }
+
+    /// Tells the current tape how far its game has come.
+    fn update_tape(&mut self) {
         let Some(stage) = &mut self.stage else { return };
         let played = stage.ticks_played();
-        let Some(tape) = stage.tape.as_mut().filter(|tape| !tape.is_finished) else { return };
-        let mut written = Ok(());
-        while tape.recorder.ticks() < played {
-            let session = self.link.session();
-            let turn = session.turn(tape.next_turn);
-            tape.lacks_history = turn.is_none() && tape.next_turn <= session.settled();
-            let turn = turn.filter(|it| it.number <= session.settled());
-            drop(session);
-            let Some(turn) = turn else { break };
-            written = written.and(tape.push(turn));
-            let is_late = || self.deadline.is_some_and(|at| Instant::now() > at);
-            if tape.next_turn.is_multiple_of(TURNS_A_BATCH) && is_late() {
-                break;
-            }
-        }
-        if let Some(result) = self.table.result.filter(|_| tape.recorder.ticks() == played) {
+        let Some(tape) = stage.tape.as_mut().filter(|tape| tape.ending.is_none()) else { return };
+        tape.played = played;
+        tape.ending = self.table.result.map(|result| {
             let own = tape.last_hash.filter(|&(ticks, _)| ticks == played).map(|(_, hash)| hash);
             let hash = stage.world.as_ref().map(World::hash).or(own);
-            let hash = hash.filter(|_| result.standing != Standing::Desynced);
-            written = written.and(tape.recorder.finish(hash));
-            tape.is_finished = true;
-        }
-        if let Err(error) = written {
-            self.raise(MatchEvent::WriteFailed(error));
+            hash.filter(|_| result.standing != Standing::Desynced)
+        });
+    }
+
+    /// Puts the stage away. A game that was seen to its end still gets its file, once the turns
+    /// that it lacks have come.
+    pub(super) fn strike_stage(&mut self) {
+        let tape = self.stage.take().and_then(|stage| stage.tape);
+        match tape.filter(|tape| !tape.is_finished && self.config.record_path.is_some()) {
+            Some(tape) if tape.ending.is_some() => self.earlier_tapes.push(tape),
+            Some(tape) => self.cut_tape(tape),
+            None => {}
         }
     }
 
-    /// Puts the stage away, closing a replay that is still open where it stands.
-    pub(super) fn strike_stage(&mut self) {
-        let tape = self.stage.take().and_then(|stage| stage.tape);
-        if self.config.record_path.is_some() && tape.as_ref().is_some_and(|it| it.lacks_history) {
-            let lost = "the replay is lost: a new game began before its earlier turns had come";
-            self.raise(MatchEvent::WriteFailed(ErrorKind::Network.because(lost)));
-        }
-        if let Some(mut tape) = tape.filter(|tape| !tape.is_finished && tape.recorder.ticks() > 0)
-            && let Err(error) = tape.recorder.finish(None)
-        {
+    /// Gives up waiting for the games that started at `turn` or later, whose ends may not stand.
+    pub(super) fn cut_earlier_tapes(&mut self, turn: u32) {
+        let kept = self.earlier_tapes.partition_point(|tape| tape.first_turn < turn);
+        self.earlier_tapes.split_off(kept).into_iter().for_each(|tape| self.cut_tape(tape));
+    }
+
+    fn cut_tape(&mut self, tape: Tape) {
+        if let Err(error) = tape.cut() {
             self.raise(MatchEvent::WriteFailed(error));
         }
     }
@@ -185,5 +232,6 @@ impl Match {
 impl Drop for Match {
     fn drop(&mut self) {
         self.strike_stage();
+        self.cut_earlier_tapes(0);
     }
 }

@@ -22,6 +22,7 @@ pub(crate) struct Recorder {
     ticks: u32,
     /// The tick of the last record in `stream`.
     written_ticks: u32,
+    /// Those whose ticks have yet to be written.
     fingerprints: BTreeMap<u32, u64>,
     is_finished: bool,
     path: Option<PathBuf>,
@@ -67,6 +68,12 @@ impl Recorder {
         self.ticks
     }
 
+    /// The memory that is set aside for the match so far.
+    #[cfg(test)]
+    pub fn held_bytes(&self) -> usize {
+        self.stream.capacity()
+    }
+
     /// Whether the hash after this many ticks belongs in the replay.
     pub fn wants_fingerprint(&self, tick: u32) -> bool {
         tick > 0 && tick.is_multiple_of(self.ticks_per_second * FINGERPRINT_SECONDS)
@@ -96,7 +103,7 @@ impl Recorder {
 
     /// Adds a tick. An error is as for [`push`](Self::push).
     pub fn tick(&mut self) -> Result<()> {
-        if let Some(&hash) = self.fingerprints.get(&self.ticks) {
+        if let Some(hash) = self.fingerprints.remove(&self.ticks) {
             self.write(&Record::Fingerprint(hash));
         }
         self.ticks += 1;
@@ -104,11 +111,11 @@ impl Recorder {
         if is_due { self.append().inspect_err(|_| self.sink = Sink::Failed) } else { Ok(()) }
     }
 
-    /// Forgets every turn, and the fingerprints after `agreed_ticks`, so that a history which
-    /// replaces the one recorded can be pushed from its start.
-    pub fn restart(&mut self, agreed_ticks: u32) {
+    /// Forgets every turn and fingerprint, so that a history which replaces the one recorded can
+    /// be pushed from its start.
+    pub fn restart(&mut self) {
         self.stream.truncate(self.header_bytes);
-        self.fingerprints.retain(|&tick, _| tick <= agreed_ticks);
+        self.fingerprints.clear();
         (self.ticks, self.written_ticks, self.is_finished) = (0, 0, false);
         self.sink = Sink::Unopened;
     }

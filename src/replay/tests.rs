@@ -119,13 +119,15 @@ fn a_history_that_was_replaced_leaves_no_trace() {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("match.replay");
     let mut recorder = record(&sample_turns(), Some(&path));
-    recorder.restart(300);
+    recorder.fingerprint(400, 1);
+    recorder.restart();
+    recorder.fingerprint(200, 2);
     for number in 1..=460 {
         recorder.push(Turn { number, ticks: true, entries: Vec::new() }).unwrap();
     }
     let replay = Recording::open(&path).unwrap();
     assert_eq!((replay.ticks, replay.facts().count()), (460, 0));
-    assert_eq!(replay.fingerprints, [(200, 600)]);
+    assert_eq!(replay.fingerprints, [(200, 2)]);
 }
 
 #[test]

@@ -80,6 +80,11 @@ impl Log {
         self.turns.bytes()
     }
 
+    #[cfg(test)]
+    pub fn held_bytes(&self) -> usize {
+        self.turns.held_bytes()
+    }
+
     pub fn head(&self) -> u32 {
         self.roster.turn
     }

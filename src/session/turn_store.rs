@@ -60,6 +60,13 @@ impl TurnStore {
         self.bytes
     }
 
+    /// The same with all that is set aside, which takes a look at every page.
+    #[cfg(test)]
+    pub fn held_bytes(&self) -> usize {
+        let held = |page: &Page| page.marks.capacity() * size_of::<Mark>() + page.bodies.capacity();
+        self.pages.capacity() * size_of::<Page>() + self.pages.iter().map(held).sum::<usize>()
+    }
+
     fn find(&self, number: u32) -> Option<(&Page, usize)> {
         let later = self.pages.partition_point(|page| page.base < number);
         let page = &self.pages[later.checked_sub(1)?];

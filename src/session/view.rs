@@ -67,7 +67,7 @@ impl Session {
 
     #[cfg(test)]
     pub fn log_bytes(&self) -> usize {
-        self.shared.log.bytes()
+        self.shared.log.held_bytes()
     }
 
     pub fn playhead(&self, now: Duration) -> Playhead {

@@ -5,7 +5,7 @@ use allocation_counter::measure;
 use super::*;
 use crate::math::{Dice, Fx, Vec2};
 use crate::owner::Owner;
-use crate::sim::{Command, Order, Viewer};
+use crate::sim::{Command, Order, Viewer, World};
 
 const PEERS: usize = 8;
 /// These peers are never restarted, which would hide what they leak.
@@ -15,6 +15,12 @@ const FRAMES_A_SECOND: u32 = 40;
 const TICKS_A_SECOND: u32 = 20;
 /// The faults take the first minute of a round. In the rest, a reloaded peer's buffers fill again.
 const ROUND_SECONDS: u32 = 180;
+/// Builders are left to put their houses up for this long.
+const BUILDING_TICKS: u32 = 120 * TICKS_A_SECOND;
+/// For all eight together, whose queues keep the size of their worst moment.
+const SLACK_BYTES: i64 = 256 << 10;
+/// A route cache keeps 320 fields, each with two bytes for a tile.
+const FULL_CACHE_BYTES: i64 = 320 * 2 * 64 * 64;
 
 /// A `tug` that nobody can win, with armies that soon reach their size.
 fn endless_tug() -> Game {
@@ -36,8 +42,12 @@ fn endless_tug() -> Game {
 struct Soak {
     party: Party,
     dice: Dice,
-    /// As the first peer saw them.
+    /// The bytes that the party holds.
+    heap: i64,
+    /// Beside those of autoplay.
+    orders: u32,
     new_hosts: u32,
+    /// As the first peer saw them.
     returns: u32,
     fighting_seconds: u32,
 }
@@ -45,7 +55,8 @@ struct Soak {
 impl Soak {
     fn new(ticks: u32) -> Self {
         let party = Party::playing(&endless_tug(), room_for(PEERS as u8, PEERS as u8, ticks));
-        Self { party, dice: Dice::new(1, "soak"), new_hosts: 0, returns: 0, fighting_seconds: 0 }
+        let dice = Dice::new(1, "soak");
+        Self { party, dice, heap: 0, orders: 0, new_hosts: 0, returns: 0, fighting_seconds: 0 }
     }
 
     /// Beside its autoplay, everyone walks a builder about.
@@ -57,9 +68,10 @@ impl Soak {
             let [x, y] = [0; 2].map(|_| Fx::from_int(self.dice.between(-1, 2)));
             let place = builder.position() + Vec2::new(x, y);
             let order = Order::new(Command::Move(place), [builder.id()]);
-            if builder.is_idle() && game.status() == Status::Live {
+            let may_interrupt = builder.is_idle() || world.tick_count() > BUILDING_TICKS;
+            if may_interrupt && game.status() == Status::Live {
                 // It may be off the map.
-                let _ = game.order(&order);
+                self.orders += u32::from(game.order(&order).is_ok());
             }
         }
     }
@@ -71,7 +83,6 @@ impl Soak {
             for (_, event) in std::mem::take(&mut peer.events) {
                 match event {
                     MatchEvent::Desync => panic!("{}", peer.game.desync().unwrap()),
-                    MatchEvent::Leader { .. } if at == 0 => self.new_hosts += 1,
                     MatchEvent::Seat { change: SeatEvent::Returned, .. } if at == 0 => {
                         self.returns += 1;
                     }
@@ -108,6 +119,10 @@ impl Soak {
         self.play(20 - away);
     }
 
+    fn host(&self) -> usize {
+        self.party.peers.iter().position(|peer| peer.game.is_leader()).unwrap()
+    }
+
     fn play_round(&mut self) {
         self.party.network.set_conditions(Conditions {
             delay: Duration::from_millis((10 + self.dice.below(70)).into()),
@@ -116,53 +131,79 @@ impl Soak {
             duplicate_percent: self.dice.below(5) as u8,
             ..Conditions::default()
         });
-        let host = self.party.peers.iter().position(|peer| peer.game.is_leader()).unwrap();
+        let host = self.host();
         let [dropped, killed] =
             [0, VETERANS].map(|first| first + self.dice.below(VETERANS as u32) as usize);
         self.drop_out(host, true);
+        self.new_hosts += u32::from(self.host() != host);
         self.drop_out(dropped, false);
         self.drop_out(killed, true);
         self.play(ROUND_SECONDS - 60);
     }
 
-    fn log_bytes(&self) -> i64 {
-        self.party.peers.iter().map(|peer| peer.game.link.session().log_bytes() as i64).sum()
+    /// What all the peers' logs take, and their replays.
+    fn history_bytes(&self) -> [i64; 2] {
+        let each = || self.party.peers.iter().map(|peer| peer.game.history_bytes());
+        [0, 1].map(|part| each().map(|bytes| bytes[part] as i64).sum())
+    }
+
+    fn play_counted_round(&mut self, round: u32) {
+        let orders_before = self.orders;
+        let counted = measure(|| self.play_round());
+        let peak = self.heap + counted.bytes_max as i64;
+        self.heap += counted.bytes_current;
+        let [logs, replays] = self.history_bytes();
+        let (rest, game) = (self.heap - logs - replays, &self.party.peers[0].game);
+        let (tick, units) = (game.tick_count(), game.world().unwrap().unit_count());
+        println!("tick={tick} units={units} logs={logs} replays={replays} rest={rest} peak={peak}");
+        let (fighting, orders) =
+            (std::mem::take(&mut self.fighting_seconds), self.orders - orders_before);
+        assert!(fighting > ROUND_SECONDS / 2, "round {round} had {fighting} s of fighting");
+        assert!(orders > PEERS as u32 * ROUND_SECONDS, "round {round} had {orders} orders");
+    }
+
+    /// Empties the route caches, by putting a copy in each world's place. Returns what is then
+    /// held beside logs and replays.
+    fn bare_heap(&mut self) -> i64 {
+        let mut largest_cache = 0;
+        for stage in self.party.peers.iter_mut().flat_map(|peer| &mut peer.game.stage) {
+            let (rules, world) = (stage.rules.clone().unwrap(), stage.world.as_mut().unwrap());
+            let copying = measure(|| *world = World::restore(rules, &world.snapshot()).unwrap());
+            self.heap += copying.bytes_current;
+            largest_cache = largest_cache.max(-copying.bytes_current);
+        }
+        let bare = self.heap - self.history_bytes().iter().sum::<i64>();
+        println!("bare={bare} largest_cache={largest_cache}");
+        assert!(largest_cache < FULL_CACHE_BYTES, "a world held {largest_cache} bytes to spare");
+        bare
     }
 }
 
-/// Returns what the peers held beside their logs after each round.
-fn soak(rounds: u32) -> Vec<i64> {
+fn soak(rounds: u32) {
     let ticks = rounds * ROUND_SECONDS * TICKS_A_SECOND;
     let mut soak = None;
-    let mut heap = measure(|| soak = Some(Soak::new(ticks))).bytes_current;
-    let (mut soak, mut held) = (soak.unwrap(), Vec::new());
-    for round in 1..=rounds {
-        heap += measure(|| soak.play_round()).bytes_current;
-        let (logs, fighting) = (soak.log_bytes(), std::mem::take(&mut soak.fighting_seconds));
-        let game = &soak.party.peers[0].game;
-        let (tick, units) = (game.tick_count(), game.world().unwrap().unit_count());
-        println!(
-            "tick={tick} units={units} fighting_s={fighting} logs={logs} rest={}",
-            heap - logs
-        );
-        assert!(fighting > ROUND_SECONDS / 2, "round {round} had {fighting} s of fighting");
-        held.push(heap - logs);
-    }
-    println!("new_hosts={} returns={}", soak.new_hosts, soak.returns);
-    assert!(soak.new_hosts >= rounds && soak.returns >= 2 * rounds);
+    let heap = measure(|| soak = Some(Soak::new(ticks))).bytes_current;
+    let mut soak = Soak { heap, ..soak.unwrap() };
+    soak.play_counted_round(1);
+    let at_first = soak.bare_heap();
+    (2..=rounds).for_each(|round| soak.play_counted_round(round));
+    let growth = soak.bare_heap() - at_first;
+    let Soak { new_hosts, returns, orders, .. } = soak;
+    println!("growth={growth} new_hosts={new_hosts} returns={returns} orders={orders}");
+    assert!(new_hosts == rounds && returns >= 2 * rounds);
     let result = soak.party.finish(rounds * 10_000);
     assert_eq!((result.standing, result.last_state.unwrap().0), (Standing::Confirmed, ticks));
     soak.party.run_until_all(5_000, |peer| peer.game.replay_is_whole());
-    held
+    assert!(growth < SLACK_BYTES, "the heap grew by {growth} bytes");
 }
 
 #[test]
 fn eight_peers_play_six_minutes_under_faults() {
-    let held = soak(2);
+    soak(2);
 }
 
 #[test]
 #[ignore = "long check"]
 fn eight_peers_play_two_hours_under_faults() {
-    let held = soak(40);
+    soak(40);
 }
