@@ -65,7 +65,8 @@ struct Body {
 }
 record!(Body { series tick_limit data rules map resumption });
 
-/// Short enough for the header's fixed bound.
+/// Short enough for the header's fixed bound, which the longest recipe then all but fills. A later
+/// field can take room from the recipe, since the body has it too.
 fn name_of(rules: Option<&Rules>) -> String {
     rules.map_or("", |rules| &rules.name).chars().take(128).collect()
 }

@@ -252,7 +252,7 @@ fn a_resumed_room_gives_people_their_old_seats_and_keeps_the_picks() {
 
 #[test]
 fn a_save_keeps_the_score_and_the_seeds_of_the_games_to_come() {
-    let mut old = room("random", &TWO_A_SIDE, 3);
+    let mut old = room("best of 3", &TWO_A_SIDE, 3);
     old.start();
     old.finish(Some(1));
     old.grant(0, Request::Reopen);

@@ -3,8 +3,8 @@
 //! A room's log is one run of turns, sealed at a steady rate from the moment it opens:
 //!
 //! ```text
-//! Host Joined Room ... | Start ... | Begin, ticking turns ... End | Room ... | Start ...
-//!         room            loading            playing                  room      a rematch
+//! Joined Owner Room ... | Start ... | Begin, ticking turns ... End | Room ... | Start ...
+//!          room            loading            playing                  room      a rematch
 //! ```
 
 mod input;

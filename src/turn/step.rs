@@ -1,4 +1,4 @@
-//! The requests that drive a simulation, in live play, catching up and seeking alike.
+//! The requests that drive a simulation, in live play and catching up alike.
 
 use super::Turn;
 

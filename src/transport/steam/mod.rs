@@ -116,12 +116,8 @@ impl Steam {
         Ok(())
     }
 
-    /// Takes the invite that the person last accepted, in Steam or by launching the game.
-    pub fn next_invite(&self) -> Option<Invite> {
-        self.state().accepted.take()
-    }
-
-    /// Lends the invite that [`next_invite`](Self::next_invite) gives, and takes it if `read` did.
+    /// Lends the invite that the person last accepted, in Steam or by launching the game, and
+    /// takes it if `read` did.
     pub(crate) fn read_invite(
         &self,
         read: impl FnOnce(Option<&Invite>) -> Result<bool>,
