@@ -4,6 +4,7 @@ mod file;
 mod format;
 mod record;
 mod text;
+mod toml_size;
 
 pub(crate) use bincode::{Decode, Encode};
 pub use file::replace_file;
@@ -11,6 +12,7 @@ pub(crate) use file::{check_writable, file_error, read_file, replace_secret_file
 pub(crate) use format::Format;
 pub(crate) use record::record;
 pub(crate) use text::{check_toml_depth, explain_toml, line_at};
+pub(crate) use toml_size::check_toml_size;
 
 use bincode::de::Decoder;
 use bincode::error::DecodeError;
@@ -47,7 +49,8 @@ pub(crate) fn encode_into<T: Encode + ?Sized>(value: &T, bytes: &mut Vec<u8>) {
         .expect("writing to a vector cannot fail");
 }
 
-/// The most that one byte can stand for, once unpacked or decoded. LZ4 stays just under it.
+/// The most that one byte can stand for, once unpacked or decoded. LZ4 stays just under it. So does
+/// any list, unless its items are mostly an `Option` or an enum of more bytes than this: box those.
 const MAX_GROWTH: usize = 256;
 /// What any input may claim besides, so that one which is cut short is not taken for damaged.
 const FREE_CLAIM: usize = 4 << 20;
@@ -132,5 +135,16 @@ mod tests {
         let error = decompress(&compress(&[0; 2000]), 1999).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::LimitExceeded);
         assert_eq!(decompress(&compress(&[0; 2000]), 2000).unwrap(), [0; 2000]);
+    }
+
+    #[test]
+    fn the_densest_sound_data_is_not_taken_for_a_false_claim() {
+        for size in [0, 1, MAX_GROWTH, 70_000, 32 << 20] {
+            assert_eq!(decompress(&compress(&vec![0; size]), size).unwrap().len(), size);
+        }
+        type Widest = Option<[u8; MAX_GROWTH - 1]>;
+        let count = 4 * FREE_CLAIM / size_of::<Widest>();
+        let bytes = encode(&vec![Widest::None; count]);
+        assert_eq!(decode::<Vec<Widest>, { 64 << 20 }>(&bytes).unwrap().len(), count);
     }
 }

@@ -5,19 +5,18 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
-use toml_parser::lexer::TokenKind;
 
 use super::validate::MAX_HEIGHT;
 use super::{Lane, Map, Region, Start, Terrain, Thing, Wave, check_sides};
-use crate::codec::{check_toml_depth, explain_toml, line_at};
+use crate::codec::{check_toml_depth, check_toml_size, explain_toml, line_at};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::math::{Rect, Tile};
 use crate::owner::{MAX_PLAYERS, Owner};
 
 pub(super) const VERSION: i64 = 2;
-/// Room for the most things that a map may hold. Parsing takes about 100 bytes for each token, so
-/// they are counted first.
-const MAX_TOKENS: usize = 6_000_000;
+/// Room for the most things that a map may hold.
+const MAX_MARKS: usize = 6_000_000;
+const MAX_TABLES: usize = 300_000;
 /// In the order of [`Terrain::ALL`].
 pub(super) const SYMBOLS: [char; 5] = ['.', '#', '~', ',', '='];
 /// Version 1 has seats 0 and 1, and the next number is neutral.
@@ -124,12 +123,7 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(text: &str) -> Result<Reading> {
-    let tokens = toml_parser::Source::new(text).lex();
-    ensure!(
-        tokens.filter(|token| token.kind() != TokenKind::Whitespace).nth(MAX_TOKENS).is_none(),
-        LimitExceeded,
-        "the map file has over {MAX_TOKENS} keys, values and marks; its lists are too long"
-    );
+    check_toml_size(text, MAX_MARKS, MAX_TABLES)?;
     let mut reader = Reader { text, version: VERSION, owners: Vec::new() };
     check_toml_depth(text, |offset| format!("line {}", line_at(text, offset)))?;
     let table = reader.parse::<MapTable>();

@@ -2,6 +2,9 @@
 
 /// A rules file, in bytes.
 pub(crate) const FILE_BYTES: usize = 8 << 20;
+/// Its keys, values and punctuation marks, and its tables, which bound the memory that it takes.
+pub(crate) const FILE_MARKS: usize = 3_000_000;
+pub(crate) const FILE_TABLES: usize = 100_000;
 /// A name, in bytes.
 pub(crate) const NAME_BYTES: usize = 64;
 /// The entries of a table, such as all the units.

@@ -61,6 +61,8 @@ impl Document {
         check_size(text.as_bytes(), name)?;
         let at = |offset| format!("{name}:{}", line_at(text, offset));
         codec::check_toml_depth(text, at)?;
+        codec::check_toml_size(text, limits::FILE_MARKS, limits::FILE_TABLES)
+            .map_err(|error| error.within(name))?;
         let table = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = text.lines().nth(line_at(text, offset) - 1).unwrap_or_default();
