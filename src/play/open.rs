@@ -12,7 +12,7 @@ use crate::codec;
 use crate::error::{Result, ensure};
 use crate::room::{Room, Schedule, Seat, Terms};
 use crate::session::{Build, Config, Session};
-use crate::sim::{Control, World};
+use crate::sim::{Control, World, check_threads};
 use crate::turn::Role;
 
 /// The table takes one of the session's 256.
@@ -127,6 +127,7 @@ impl Match {
 
 impl MatchConfig {
     fn for_session(&self, files: &Files, line: &Line) -> Result<Config> {
+        check_threads(self.threads.max(1))?;
         for path in self.ticket_path.iter().chain(&self.record_path) {
             codec::check_writable(path)?;
         }

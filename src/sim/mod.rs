@@ -32,4 +32,5 @@ pub(crate) use state::{Difference, Job, MAX_SNAPSHOT_BYTES, SeatChange, first_di
 pub(crate) use state::{MAX_UNITS, Presence, Seat, UNIT_SLOTS};
 pub use state::{Outcome, UnitId};
 pub(crate) use views::{Activity, Fog, Unit, Viewer};
+pub(crate) use workers::check_threads;
 pub use world::World;

@@ -15,7 +15,7 @@ pub(super) struct Workers {
     pool: Option<std::sync::Arc<pool::Pool>>,
 }
 
-fn check(threads: usize) -> Result<()> {
+pub(crate) fn check_threads(threads: usize) -> Result<()> {
     let fine = (1..=MAX_THREADS).contains(&threads);
     ensure!(fine, InvalidArgument, "threads must be from 1 to {MAX_THREADS}, not {threads}");
     Ok(())
@@ -24,7 +24,7 @@ fn check(threads: usize) -> Result<()> {
 #[cfg(feature = "threads")]
 impl Workers {
     pub fn new(threads: usize) -> Result<Self> {
-        check(threads)?;
+        check_threads(threads)?;
         Ok(Self { pool: (threads > 1).then(|| pool::Pool::new(threads)).transpose()? })
     }
 
@@ -57,7 +57,7 @@ impl Workers {
 #[cfg(not(feature = "threads"))]
 impl Workers {
     pub fn new(threads: usize) -> Result<Self> {
-        check(threads).map(|()| Self {})
+        check_threads(threads).map(|()| Self {})
     }
 
     pub fn for_units(&self, _units: usize) -> Self {

@@ -1,10 +1,10 @@
 //! Single points, between the map and an engine's scene.
 
 use super::handle::{outside_rule_step, read};
-use super::view::read_stage;
+use super::view::{finite, read_stage, read_view};
 use super::{InstepView, InstepWorld};
 use crate::error::Result;
-use crate::ffi::boundary::{guard, out, read_struct, slice};
+use crate::ffi::boundary::{guard, out, slice};
 use crate::ffi::numbers::point;
 use crate::ffi::{InstepFlag, InstepResult};
 
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn instep_view_to_scene(
     unsafe {
         read(world, |world| {
             outside_rule_step(world)?;
-            let stage = read_stage(&read_struct(view, "view")?)?;
+            let stage = read_stage(&read_view(view)?)?;
             out(position.cast(), "position")?.set(stage.ground_point(world.map(), point(x, y)))
         })
     }
@@ -41,9 +41,9 @@ pub unsafe extern "C" fn instep_view_to_map(
     y: *mut i32,
 ) -> InstepResult {
     guard(|| unsafe {
-        let stage = read_stage(&read_struct(view, "view")?)?;
+        let stage = read_stage(&read_view(view)?)?;
         let (x, y) = (out(x, "x")?, out(y, "y")?);
-        let at = stage.map_point(read_vector(position, "position")?);
+        let at = stage.map_point(finite(read_vector(position, "position")?, "position")?);
         x.set(at.x.to_bits()).and(y.set(at.y.to_bits()))
     })
 }
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn instep_view_cast_ray(
 ) -> InstepResult {
     unsafe {
         read(world, |world| {
-            let stage = read_stage(&read_struct(view, "view")?)?;
+            let stage = read_stage(&read_view(view)?)?;
             let (from, along) =
                 (read_vector(origin, "origin")?, read_vector(direction, "direction")?);
             let (x, y, hit) = (out(x, "x")?, out(y, "y")?, out(hit, "hit")?);

@@ -119,8 +119,28 @@ pub struct InstepBatch {
 }
 impl Record for InstepBatch {}
 
+/// A bit with no meaning is refused, so that a later release can give it one.
+pub(super) unsafe fn read_view(view: *const InstepView) -> Result<InstepView> {
+    const KNOWN: u32 =
+        INSTEP_VIEW_FLAT | INSTEP_VIEW_UNROTATED | INSTEP_VIEW_FIT | INSTEP_VIEW_CUSTOM_DATA;
+    let view = unsafe { read_struct(view, "view")? };
+    match view.flags & !KNOWN {
+        0 => Ok(view),
+        other => Err(unknown("view flag", other)),
+    }
+}
+
+pub(super) fn finite(vector: [f32; 3], name: &str) -> Result<[f32; 3]> {
+    let is_finite = vector.iter().all(|part| part.is_finite());
+    ensure!(is_finite, InvalidArgument, "`{name}` cannot be {vector:?}");
+    Ok(vector)
+}
+
 fn read_selection(world: &World, view: &InstepView) -> Result<Selection> {
     outside_rule_step(world)?;
+    if view.kind as usize > world.rules().kinds.len() {
+        return Err(unknown("kind", view.kind));
+    }
     Ok(Selection {
         viewer: viewer(world, view.team)?,
         kind: optional_index("kind", view.kind)?.map(KindId),
@@ -170,7 +190,7 @@ pub(super) fn read_stage(view: &InstepView) -> Result<Stage> {
             INSTEP_AXES_UNITY_2D => Axes::Unity2d,
             other => return Err(unknown("set of axes", other)),
         },
-        origin: view.origin,
+        origin: finite(view.origin, "origin")?,
         tile_size: scale(view.tile_size, 1.0, "tile_size")?,
         level_height: scale(view.level_height, 0.5, "level_height")?,
         air_height: scale(view.air_height, 2.0, "air_height")?,
@@ -255,7 +275,7 @@ pub unsafe extern "C" fn instep_view_transforms(
 ) -> InstepResult {
     let fill = |world: &World| {
         ensure!(!fraction.is_nan(), InvalidArgument, "`fraction` is not a number");
-        let view = unsafe { read_struct(view, "view")? };
+        let view = unsafe { read_view(view)? };
         let (stage, palette) = (read_stage(&view)?, unsafe { read_palette(&view)? });
         let has_custom_data = view.flags & INSTEP_VIEW_CUSTOM_DATA != 0;
         let (figures, floats) = (world.figures(read_selection(world, &view)?), row_floats(&view)?);
@@ -295,7 +315,7 @@ pub unsafe extern "C" fn instep_view_row_floats(
     view: *const InstepView,
     count: *mut usize,
 ) -> InstepResult {
-    guard(|| unsafe { out(count, "count")?.set(row_floats(&read_struct(view, "view")?)?) })
+    guard(|| unsafe { out(count, "count")?.set(row_floats(&read_view(view)?)?) })
 }
 
 /// Copies out what each transform of the view shows, row for row. Not during the rule step.
@@ -310,7 +330,7 @@ pub unsafe extern "C" fn instep_view_units(
 ) -> InstepResult {
     unsafe {
         read(world, |world| {
-            let figures = world.figures(read_selection(world, &read_struct(view, "view")?)?);
+            let figures = world.figures(read_selection(world, &read_view(view)?)?);
             let mut rows = vec![InstepUnit::default(); figures.count()];
             figures.visit(|row, figure| rows[row] = figure_row(world, &figure));
             write_rows(rows.into_iter(), buffer, capacity, stride, length).map(drop)
@@ -330,7 +350,7 @@ pub unsafe extern "C" fn instep_view_batches(
 ) -> InstepResult {
     unsafe {
         read(world, |world| {
-            let figures = world.figures(read_selection(world, &read_struct(view, "view")?)?);
+            let figures = world.figures(read_selection(world, &read_view(view)?)?);
             let row = |batch: Batch| InstepBatch {
                 kind: batch.kind.map_or(0, |kind| id(kind.0)),
                 owner: batch.owner.code().into(),
