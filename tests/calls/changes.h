@@ -1,6 +1,7 @@
 // What is done to one argument or field of a sound call, and what must come of it.
 #pragma once
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -37,17 +38,38 @@ const std::vector<const char *> MAY_BE_NULL = {
 
 // Where every value has a meaning.
 const std::vector<const char *> ANY_NUMBER = {
-    "*.@(seed|peer_id|stream|drawn|friend_id|*_microseconds)",
-};
-
-// Where a limit lies above 65,536.
-const std::vector<const char *> LARGE_NUMBER = {
-    "*.@(*_ms|tick_microseconds)",
-};
-
-// Where the header says that a dead unit is passed over.
-const std::vector<const char *> MAY_BE_DEAD = {
+    "*.@(seed|peer_id|stream|drawn|friend_id|steam_lobby|?(*_)microseconds|memory_cap|sections|rgba|bound)",
+    "InstepConditions.*_ms",
+    "InstepRoomConfig.@(tick_limit|@(absence|countdown|draft_pick|loading|pause_budget)_ms)",
+    "instep_playback_@(seek|move_by).tick?(s)",
+    "instep_rule_step_@(raise.*|grant.amount|modify.@(add|percent|ticks)|set_slot.value|spawn.facing)",
+    "instep_match_ping.*",
+    // A question may be about a place off the map.
+    "@(InstepMapPoint|instep_view_*|instep_world_*).?(from_|to_)[xy]?([12])",
+    // A ray that is no number misses.
+    "instep_view_cast_ray.@(origin|direction)",
+    // A unit that is not there counts as none.
     "instep_world_unit.unit",
+    "instep_rule_step_*.@(attacker|healer|source)",
+};
+
+// Where 256 more than a sound value can be sound too.
+const std::vector<const char *> OVER_A_BYTE = {
+    "InstepMapDefinition.@(width|height)",
+    "InstepOwnSimulation.@(faction|perk)_count",
+    "*.@(hash_every|footprint)",
+    "*_set_speed.percent",
+};
+
+// Where 65,536 more can.
+const std::vector<const char *> OVER_TWO_BYTES = {
+    "*.@(*_ms|unit)",
+    "InstepWave.count",
+};
+
+// Where only some of the calls that take a struct read its array.
+const std::vector<const char *> SELDOM_READ = {
+    "InstepView.colour_*",
 };
 
 // The id of a unit that is gone, and whose row another unit has taken.
@@ -82,7 +104,7 @@ public:
 
     // A struct's `size`, or an array's stride.
     template <class T> void size(T sound) {
-        for (T size : {T{0}, T{3}, T{4097}, ~T{0}}) add(size, Verdict::refused);
+        for (T size : {T{0}, T{3}, T{4097}, ~T{0}}) add(size, refusal_of_measure());
         add(static_cast<T>(sound - 4));
         add(static_cast<T>(sound + 8), Verdict::taken);
     }
@@ -91,7 +113,7 @@ public:
     template <class T> void count(T sound) {
         for (T count : {T{0}, T{1}, T(sound / 2), T(sound + 1), T{1 << 30}}) add(count);
         if (sound > 0) add(static_cast<T>(sound - 1));
-        add(~T{0}, Verdict::refused);
+        add(~T{0}, refusal_of_measure());
     }
 
     void capacity(size_t needed) {
@@ -130,18 +152,21 @@ private:
         // The largest is INSTEP_ZERO.
         add(UINT32_MAX - 1, refusal);
         bool is_unit = fits(subject_, "*.@(unit|units|target|attacker|healer|source)");
-        add("a dead unit's id", stale_unit, is_unit ? unless(MAY_BE_DEAD, refusal) : Verdict::either);
+        add("a dead unit's id", stale_unit, is_unit ? refusal : Verdict::either);
         // A narrowing cast would take these for the sound value.
-        add("256 too large", sound + 256, unless(LARGE_NUMBER, refusal));
-        add("65,536 too large", sound + 65'536, unless(LARGE_NUMBER, refusal));
+        add("256 too large", sound + 256, unless(OVER_A_BYTE, unless(OVER_TWO_BYTES, refusal)));
+        add("65,536 too large", sound + 65'536, unless(OVER_TWO_BYTES, refusal));
+    }
+
+    bool is_among(const std::vector<const char *> &patterns) const {
+        return std::any_of(patterns.begin(), patterns.end(), [&](const char *it) { return fits(subject_, it); });
     }
 
     Verdict unless(const std::vector<const char *> &exceptions, Verdict verdict) const {
-        for (const char *pattern : exceptions) {
-            if (fits(subject_, pattern)) return Verdict::either;
-        }
-        return verdict;
+        return is_among(exceptions) ? Verdict::either : verdict;
     }
+
+    Verdict refusal_of_measure() const { return is_among(SELDOM_READ) ? Verdict::refused_somewhere : Verdict::refused; }
 
     template <class T> void add(const std::string &label, T value, Verdict verdict = Verdict::either) {
         list_.push_back({path_, subject_, label, {reinterpret_cast<const char *>(&value), sizeof value}, verdict});

@@ -35,6 +35,13 @@ void free_handle(const std::string &type, Word handle) {
     }
 }
 
+// Returns its message, which is always the same.
+std::string make_a_mistake() {
+    InstepRules *none;
+    instep_rules_builtin("an earlier mistake", &none);
+    return last_error();
+}
+
 void check_refusal(const Function &function, const Arguments &arguments, InstepResult result, const std::string &before) {
     if (result < INSTEP_OK || result >= INSTEP_ERROR_INTERNAL) give_up(last_error());
     if (function.name == "instep_last_error") return;
@@ -63,9 +70,7 @@ Outcome call_here(const Function &function, const std::vector<Word> &sound, cons
     Arguments arguments(function, sound, change);
     bool changes_world = !sound.empty() && function.parameters[0].type == "InstepWorld" && !function.parameters[0].is_const;
     std::string world = changes_world ? fingerprint(sound[0]) : "";
-    InstepRules *none;
-    instep_rules_builtin("an earlier mistake", &none);
-    std::string earlier_error = last_error();
+    std::string earlier_error = make_a_mistake();
 
     InstepResult result = function.call(arguments.words.data());
     if (result == INSTEP_OK) {
@@ -111,6 +116,7 @@ std::vector<Word> words_of(const Function &function, const Examples &chosen) {
         if (stride) word(stride) = Word::of(element_of(parameters[at]).size);
         if (count) word(count) = Word::of(chosen[at].count);
         if (parameters[at].name != "buffer") continue;
+        make_a_mistake();
         Arguments question(function, words, {".buffer", "", "", std::string(sizeof(void *), 0)});
         if (may(function.call(question.words.data()))) word(count) = *static_cast<Word *>(question.words.back());
     }
@@ -190,7 +196,9 @@ int main(int count, char **arguments) {
         signal(fatal, [](int number) { give_up(strsignal(number)); });
     }
     const rlimit cap{MEMORY_CAP, MEMORY_CAP};
-    if (setrlimit(RLIMIT_DATA, &cap) != 0) give_up("the memory cannot be capped");
+    if (setrlimit(RLIMIT_DATA, &cap) != 0 || mmap(nullptr, MEMORY_CAP, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED) {
+        give_up("the memory cannot be capped");
+    }
 
     alarm(PATIENCE_SECONDS);
     Arena arena = add_worlds(arguments[1]);
@@ -202,8 +210,9 @@ int main(int count, char **arguments) {
         if (count == 4 || fits(function.name, arguments[4])) sweep(function), functions++;
     }
     for (const auto &[what, is_met] : demands) {
-        if (!is_met) fault(what);
+        // A demand on a struct or an example may be met by a function that was left out.
+        if (!is_met && (count == 4 || fits(what, "instep_*"))) fault(what);
     }
     printf("functions=%d calls=%d faults=%d\n", functions, calls, faults);
-    return faults == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return faults == 0 && functions > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -116,9 +116,10 @@ inline void add_replays(const std::string &of_world, const std::string &of_own) 
     examples.add("InstepPlayback", "playing its own simulation", own);
     examples.add("InstepPlayback", "not begun", watch(of_world));
     for (uint32_t kind : {INSTEP_STEP_TICK, INSTEP_STEP_SAVE, INSTEP_STEP_LOAD, INSTEP_STEP_HASH}) {
+        attempt = "bringing a playback to step " + std::to_string(kind);
         InstepPlayback *playback = watch(of_own);
         for (uint32_t frame = 0; !PLAYBACK_STEPS.take(playback, kind); frame++) {
-            MUST(instep_playback_seek(playback, frame % 2 * 30));
+            MUST(instep_playback_seek(playback, frame % 2 * UINT32_MAX));
             MUST(instep_playback_update(playback, 0, 0));
         }
         examples.add("InstepPlayback", "in step " + std::to_string(kind), playback);
@@ -224,8 +225,10 @@ inline void add_matches(const Arena &arena) {
         examples.add("InstepMatch", "in step " + std::to_string(kind), pair.host);
     }
     add_custom_transport(arena);
-    add_replays(copied(instep_match_replay, over.host),
-                copied(instep_match_replay, Pair(arena, Pair::own).start().finish().host));
+    // Long enough to have a fingerprint.
+    Pair own = Pair(arena, Pair::own).start();
+    run(own.network, 400);
+    add_replays(copied(instep_match_replay, over.host), copied(instep_match_replay, own.finish().host));
 
     examples.add("instep_@(room_sit|room_set_ai|match_send_for_bot).seat", "the AI's", 3);
     examples.add("instep_room_kick.member", "the guest", 2);

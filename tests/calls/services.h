@@ -4,6 +4,7 @@
 #include "matches.h"
 
 inline void add_server(const Arena &arena, const char *invite) {
+    attempt = "setting up the server";
     InstepMatchConfig config = config_on(nullptr, 0);
     config.transport = INSTEP_TRANSPORT_UDP;
     config.rules = arena.rules;
@@ -48,6 +49,7 @@ inline void add_server(const Arena &arena, const char *invite) {
 }
 
 inline void add_steam(const Arena &arena, const char *stand_in) {
+    attempt = "setting up Steam";
     static const InstepSteamConfig run_by_instep{sizeof run_by_instep, INSTEP_STEAM_RUN_BY_INSTEP, stand_in};
     static const InstepSteamConfig run_by_game{sizeof run_by_game, INSTEP_STEAM_RUN_BY_GAME, stand_in};
     InstepSteam *steam;
