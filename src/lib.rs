@@ -43,6 +43,9 @@ mod map;
 #[cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 mod math;
 
+#[cfg(test)]
+mod memory_cap;
+
 #[cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 mod nav;
 

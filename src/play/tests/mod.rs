@@ -3,6 +3,7 @@
 mod desyncs;
 mod forgeries;
 mod hosts;
+mod limits;
 mod own_simulation;
 mod players;
 mod replays;

@@ -4,6 +4,7 @@ use std::net::{Ipv4Addr, UdpSocket};
 
 use super::{Limits, Peer, Scene, Server};
 use crate::math::Dice;
+use crate::memory_cap::capped;
 use crate::server::directory::{DIRECTORY, Query};
 use crate::session::{Config, Contact, Incoming, MAX_PACKET, Session, Transport};
 use crate::transport::{Udp, unpack};
@@ -44,30 +45,36 @@ fn departures(peer: &Peer) -> Vec<Departure> {
 
 #[test]
 fn a_stranger_is_cut_off_for_a_flood_or_for_rubbish_and_its_key_is_kept_out_for_a_while() {
-    let mut scene = Scene::new(&[Limits::default()]);
-    scene.start_match(2);
-    let mut flooder = stranger(&scene, Some([7; 32]));
-    assert!(pester(&mut scene, &mut flooder, || vec![query(); 40]).contains("too many packets"));
-    assert!(flooder.traffic().packets_received < 300, "its queries were not all answered");
-    let mut again = stranger(&scene, Some([7; 32]));
-    assert!(pester(&mut scene, &mut again, || vec![query()]).contains("a moment ago"));
+    capped(128, || {
+        let mut scene = Scene::new(&[Limits::default()]);
+        scene.start_match(2);
+        let mut flooder = stranger(&scene, Some([7; 32]));
+        assert!(
+            pester(&mut scene, &mut flooder, || vec![query(); 40]).contains("too many packets")
+        );
+        assert!(flooder.traffic().packets_received < 300, "its queries were not all answered");
+        let mut again = stranger(&scene, Some([7; 32]));
+        assert!(pester(&mut scene, &mut again, || vec![query()]).contains("a moment ago"));
 
-    let dice = &mut Dice::new(1, "rubbish");
-    for start in [&b""[..], b"\x01", b"INSD\x01\0", b"INSF\x01\0", b"INSF\x01\0\0"] {
-        let mut rubbish = || {
-            let noise: Vec<_> = (0..dice.below(1_100)).map(|_| dice.word() as u8).collect();
-            vec![[start, &noise].concat()]
-        };
-        let mut udp = stranger(&scene, None);
-        assert!(pester(&mut scene, &mut udp, &mut rubbish).contains("what no Instep client sends"));
-    }
-    for header in [b"INSD\x09\0", b"INSF\x09\0", b"INSQ\x09\0"] {
-        let mut newer = stranger(&scene, None);
-        let reason = pester(&mut scene, &mut newer, || vec![header.to_vec()]);
-        assert!(reason.contains("version 9, from a newer Instep"), "{reason}");
-    }
-    assert_eq!(scene.servers[0].stats().connections, 2);
-    scene.peers.iter().for_each(Peer::assert_undisturbed);
+        let dice = &mut Dice::new(1, "rubbish");
+        for start in [&b""[..], b"\x01", b"INSD\x01\0", b"INSF\x01\0", b"INSF\x01\0\0"] {
+            let mut rubbish = || {
+                let noise: Vec<_> = (0..dice.below(1_100)).map(|_| dice.word() as u8).collect();
+                vec![[start, &noise].concat()]
+            };
+            let mut udp = stranger(&scene, None);
+            assert!(
+                pester(&mut scene, &mut udp, &mut rubbish).contains("what no Instep client sends")
+            );
+        }
+        for header in [b"INSD\x09\0", b"INSF\x09\0", b"INSQ\x09\0"] {
+            let mut newer = stranger(&scene, None);
+            let reason = pester(&mut scene, &mut newer, || vec![header.to_vec()]);
+            assert!(reason.contains("version 9, from a newer Instep"), "{reason}");
+        }
+        assert_eq!(scene.servers[0].stats().connections, 2);
+        scene.peers.iter().for_each(Peer::assert_undisturbed);
+    });
 }
 
 #[test]
@@ -85,29 +92,31 @@ fn a_caller_of_another_protocol_is_told_the_servers() {
 
 #[test]
 fn a_player_who_floods_sends_rubbish_or_stalls_loses_the_seat_and_the_rest_play_on() {
-    let mut scene = Scene::new(&[Limits::default()]);
-    scene.start_match(6);
-    let mut flooder = scene.peers.pop().unwrap().udp;
-    let reason = pester(&mut scene, &mut flooder, || vec![vec![0x80; MAX_PACKET]; 40]);
-    assert!(reason.contains("too many packets"), "{reason}");
+    capped(128, || {
+        let mut scene = Scene::new(&[Limits::default()]);
+        scene.start_match(6);
+        let mut flooder = scene.peers.pop().unwrap().udp;
+        let reason = pester(&mut scene, &mut flooder, || vec![vec![0x80; MAX_PACKET]; 40]);
+        assert!(reason.contains("too many packets"), "{reason}");
 
-    // Its link's own packet, cut short after the header.
-    let mut vandal = scene.peers.pop().unwrap();
-    let (server, mut sent) = (scene.servers[0].invite().host, Vec::new());
-    while sent.is_empty() {
-        scene.step();
-        vandal
-            .session
-            .advance(scene.now, |to, packet| sent.extend((*to == server).then(|| packet.to_vec())));
-    }
-    let reason = pester(&mut scene, &mut vandal.udp, || vec![sent[0][..5].to_vec()]);
-    assert!(reason.contains("what no Instep client sends"), "{reason}");
+        // Its link's own packet, cut short after the header.
+        let mut vandal = scene.peers.pop().unwrap();
+        let (server, mut sent) = (scene.servers[0].invite().host, Vec::new());
+        while sent.is_empty() {
+            scene.step();
+            vandal.session.advance(scene.now, |to, packet| {
+                sent.extend((*to == server).then(|| packet.to_vec()))
+            });
+        }
+        let reason = pester(&mut scene, &mut vandal.udp, || vec![sent[0][..5].to_vec()]);
+        assert!(reason.contains("what no Instep client sends"), "{reason}");
 
-    scene.peers[3].is_frozen = true;
-    scene.run_until(10, |scene| scene.servers[0].stats().connections == 3);
-    assert_eq!(departures(&scene.peers[0]), [Departure::Misbehaved; 2]);
-    assert_eq!(scene.servers[0].stats().cut_off, 2);
-    scene.peers[..3].iter().for_each(Peer::assert_undisturbed);
+        scene.peers[3].is_frozen = true;
+        scene.run_until(10, |scene| scene.servers[0].stats().connections == 3);
+        assert_eq!(departures(&scene.peers[0]), [Departure::Misbehaved; 2]);
+        assert_eq!(scene.servers[0].stats().cut_off, 2);
+        scene.peers[..3].iter().for_each(Peer::assert_undisturbed);
+    });
 }
 
 #[test]

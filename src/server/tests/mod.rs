@@ -3,6 +3,7 @@
 
 mod abuse;
 mod hosting;
+mod limits;
 
 use std::net::Ipv4Addr;
 use std::time::Duration;

@@ -6,9 +6,11 @@ use super::party::Party;
 use crate::codec;
 use crate::error::ErrorKind;
 use crate::math::Dice;
-use crate::session::limits::{MAX_ORDER_BYTES, MAX_PROFILE_BYTES};
+use crate::memory_cap::capped;
+use crate::session::limits::{MAX_ORDER_BYTES, MAX_PROFILE_BYTES, MAX_SNAPSHOT_BYTES};
 use crate::session::message::{Act, Message, Request, ToGuest, ToHost};
-use crate::session::{Build, Config, Contact, Identity, Incoming, Session, Settings, Transport};
+use crate::session::{Build, Config, Contact, Identity, Incoming, Session, Settings};
+use crate::session::{Status, Transport};
 use crate::turn::{Departure, Entry, Role};
 
 /// What the ledger's label adds to an early order.
@@ -34,55 +36,61 @@ fn refusal(party: &mut Party, config: Config) -> String {
 
 #[test]
 fn an_order_at_the_limit_runs_whole_one_byte_more_is_refused_and_nobody_is_dropped() {
-    let mut party = quiet(4);
-    let largest = vec![9; MAX_ORDER_BYTES - LABEL_BYTES];
-    let error = party.peers[1].order(&[&largest[..], &[9]].concat(), false).unwrap_err();
-    assert_eq!(error.to_string(), "the order has 65537 bytes; the limit is 65536");
-    for peer in &mut party.peers {
-        peer.order(&largest[1..], false).unwrap();
-        peer.order(&largest, false).unwrap();
-        assert_eq!(peer.order(&[9; 9], false).unwrap_err().kind(), ErrorKind::LimitExceeded);
-    }
-    party.run(2_000);
-    party.finish();
-    assert_eq!(party.peers[0].ledger().seat_changes, []);
+    capped(128, || {
+        let mut party = quiet(4);
+        let largest = vec![9; MAX_ORDER_BYTES - LABEL_BYTES];
+        let error = party.peers[1].order(&[&largest[..], &[9]].concat(), false).unwrap_err();
+        assert_eq!(error.to_string(), "the order has 65537 bytes; the limit is 65536");
+        for peer in &mut party.peers {
+            peer.order(&largest[1..], false).unwrap();
+            peer.order(&largest, false).unwrap();
+            assert_eq!(peer.order(&[9; 9], false).unwrap_err().kind(), ErrorKind::LimitExceeded);
+        }
+        party.run(2_000);
+        party.finish();
+        assert_eq!(party.peers[0].ledger().seat_changes, []);
+    });
 }
 
 #[test]
 fn after_a_burst_a_seat_may_give_60_orders_or_8_kib_a_second() {
-    for (size, a_second) in [(LABEL_BYTES, 60), (1 << 10, 8)] {
-        let mut party = quiet(2);
-        let order = vec![0; size - LABEL_BYTES];
-        let mut give = |seconds: u32| {
-            let before = party.peers[1].last_order.count;
-            for _ in 0..100 * seconds {
-                while party.peers[1].order(&order, false).is_ok() {}
-                party.step();
-            }
-            party.peers[1].last_order.count - before
-        };
-        assert!(give(1).abs_diff(17 * a_second) <= 1);
-        assert!(give(5).abs_diff(5 * a_second) <= 1);
-        party.run(1_000);
-        party.finish();
-    }
+    capped(128, || {
+        for (size, a_second) in [(LABEL_BYTES, 60), (1 << 10, 8)] {
+            let mut party = quiet(2);
+            let order = vec![0; size - LABEL_BYTES];
+            let mut give = |seconds: u32| {
+                let before = party.peers[1].last_order.count;
+                for _ in 0..100 * seconds {
+                    while party.peers[1].order(&order, false).is_ok() {}
+                    party.step();
+                }
+                party.peers[1].last_order.count - before
+            };
+            assert!(give(1).abs_diff(17 * a_second) <= 1);
+            assert!(give(5).abs_diff(5 * a_second) <= 1);
+            party.run(1_000);
+            party.finish();
+        }
+    });
 }
 
 #[test]
 fn the_host_holds_a_modified_guest_to_its_rate_and_cuts_off_a_flood_or_a_huge_order() {
-    let mut party = quiet(4);
-    let say = |size| Message::from(ToHost::Request(Request::Say(vec![0; size])));
-    (0..2_000).for_each(|_| party.forge(1, 0, say(1)));
-    (0..12).for_each(|_| party.forge(2, 0, say(MAX_ORDER_BYTES)));
-    party.forge(3, 0, forged_order(3, vec![0; MAX_ORDER_BYTES + 1]));
-    party.run(2_000);
-    let host = &party.peers[0].session;
-    let entries = || (1..).map_while(|number| host.turn(number)).flat_map(|turn| turn.entries);
-    let said = entries().filter(|entry| matches!(entry, Entry::Room { member: 1, .. })).count();
-    assert!((17 * 60..=18 * 60).contains(&said), "{said}");
-    for member in [2, 3] {
-        assert!(entries().any(|it| it == Entry::Left { member, why: Departure::Misbehaved }));
-    }
+    capped(128, || {
+        let mut party = quiet(4);
+        let say = |size| Message::from(ToHost::Request(Request::Say(vec![0; size])));
+        (0..2_000).for_each(|_| party.forge(1, 0, say(1)));
+        (0..12).for_each(|_| party.forge(2, 0, say(MAX_ORDER_BYTES)));
+        party.forge(3, 0, forged_order(3, vec![0; MAX_ORDER_BYTES + 1]));
+        party.run(2_000);
+        let host = &party.peers[0].session;
+        let entries = || (1..).map_while(|number| host.turn(number)).flat_map(|turn| turn.entries);
+        let said = entries().filter(|entry| matches!(entry, Entry::Room { member: 1, .. })).count();
+        assert!((17 * 60..=18 * 60).contains(&said), "{said}");
+        for member in [2, 3] {
+            assert!(entries().any(|it| it == Entry::Left { member, why: Departure::Misbehaved }));
+        }
+    });
 }
 
 #[test]
@@ -106,23 +114,83 @@ fn a_guest_speaks_only_for_its_own_seat() {
 
 #[test]
 fn a_room_refuses_a_ninth_player_a_fifth_spectator_and_a_player_after_the_start() {
-    let mut party = Party::gathered(8, Settings::default());
-    assert_eq!(refusal(&mut party, Config::default()), "the room is full");
-    (0..4).for_each(|_| _ = party.watch());
-    party.run(500);
-    let spectator = Config { role: Role::Spectator, ..Config::default() };
-    assert_eq!(refusal(&mut party, spectator), "the room has no place for another spectator");
-    let refusal = refusal(&mut Party::playing(2, Settings::default()), Config::default());
-    assert_eq!(refusal, "the match has started; only spectators can join now");
+    capped(128, || {
+        let mut party = Party::gathered(8, Settings::default());
+        assert_eq!(refusal(&mut party, Config::default()), "the room is full");
+        (0..4).for_each(|_| _ = party.watch());
+        party.run(500);
+        let spectator = Config { role: Role::Spectator, ..Config::default() };
+        assert_eq!(refusal(&mut party, spectator), "the room has no place for another spectator");
+        let refusal = refusal(&mut Party::playing(2, Settings::default()), Config::default());
+        assert_eq!(refusal, "the match has started; only spectators can join now");
+    });
 }
 
 #[test]
-fn a_match_takes_64_spectators() {
-    let mut party = Party::playing(8, Settings { max_spectators: 64, ..Settings::default() });
-    (0..64).for_each(|_| _ = party.watch());
-    party.run_without_stall(&[0, 1, 7], 2_000);
-    party.finish();
-    assert_eq!(party.present().count(), 72);
+fn a_match_takes_64_spectators_and_no_more() {
+    capped(128, || {
+        let mut party = Party::playing(8, Settings { max_spectators: 64, ..Settings::default() });
+        (0..64).for_each(|_| _ = party.watch());
+        party.run_without_stall(&[0, 1, 7], 2_000);
+        let spectator = Config { role: Role::Spectator, ..Config::default() };
+        assert_eq!(refusal(&mut party, spectator), "the room has no place for another spectator");
+        party.finish();
+        assert_eq!(party.present().count(), 72);
+    });
+}
+
+#[test]
+fn the_host_turns_away_a_modified_guest_whose_name_or_profile_is_past_its_limit() {
+    capped(128, || {
+        let mut party = Party::gathered(1, Settings::default());
+        for (name, profile, is_let_in) in [(65, 0, false), (0, 4097, false), (64, 4096, true)] {
+            let guest = party.join(Config::default());
+            let application = &mut party.peers[guest].session.application;
+            (application.name, application.profile) = ("n".repeat(name), vec![0; profile]);
+            party.run(1_000);
+            let expected = if is_let_in { Status::Live } else { Status::Closed };
+            assert_eq!(party.peers[guest].session.status(), expected);
+        }
+    });
+}
+
+#[test]
+fn a_spectator_says_1_kib_at_a_time_at_a_32nd_of_a_seats_rate() {
+    capped(128, || {
+        let mut party = quiet(2);
+        let spectator = party.watch();
+        party.run(1_000);
+        let session = &mut party.peers[spectator].session;
+        assert_eq!(session.say(vec![0; 1025]).unwrap_err().kind(), ErrorKind::LimitExceeded);
+        (0..6).for_each(|_| session.say(vec![0; 1024]).unwrap());
+        for (millis, heard) in [(3_000, 4), (4_000, 5), (4_000, 6)] {
+            party.run(millis);
+            let turns = (1..).map_while(|number| party.peers[0].session.turn(number));
+            let entries = turns.flat_map(|turn| turn.entries);
+            assert_eq!(entries.filter(|entry| matches!(entry, Entry::Room { .. })).count(), heard);
+        }
+    });
+}
+
+#[test]
+fn a_snapshot_that_would_unpack_past_the_limit_is_left_packed_and_another_is_fetched() {
+    capped(128, || {
+        let mut party = quiet(2);
+        // No true snapshot can overtake it.
+        party.peers.iter_mut().for_each(|peer| peer.health.pace_percent = Some(0));
+        let joiner = party.watch();
+        party.run_until(1_000, |party| party.peers[joiner].session.status() == Status::Fetching);
+        let log = &party.peers[0].session.shared.log;
+        let (turn, chain) = (log.head(), log.chain_at(log.head()).unwrap());
+        let mut packed = (MAX_SNAPSHOT_BYTES as u32 + 1).to_le_bytes().to_vec();
+        packed.resize(MAX_SNAPSHOT_BYTES / 250, 0);
+        party.forge(0, joiner, ToGuest::Snapshot { turn, chain, packed }.into());
+        party.run(2_500);
+        assert!(party.peers[joiner].session.traffic().bytes_received > 1 << 20);
+        party.peers.iter_mut().for_each(|peer| peer.health.pace_percent = None);
+        party.finish();
+        assert_eq!((party.present().count(), party.peers[joiner].loads), (3, 1));
+    });
 }
 
 #[test]
@@ -189,14 +257,16 @@ fn a_config_or_setting_past_its_limit_is_named() {
 
 #[test]
 fn a_short_message_cannot_claim_much_memory() {
-    for size in [100, 200_000] {
-        let mut bytes = Message::File { hash: 1, bytes: Some([].into()) }.to_bytes();
-        bytes.pop();
-        codec::encode_into(&(200u64 << 20), &mut bytes);
-        bytes.resize(size, 0);
-        let error = Message::from_bytes(&bytes).unwrap_err();
-        assert_eq!(error.to_string(), "the data is damaged: it claims an impossible size");
-    }
+    capped(128, || {
+        for size in [100, 200_000] {
+            let mut bytes = Message::File { hash: 1, bytes: Some([].into()) }.to_bytes();
+            bytes.pop();
+            codec::encode_into(&(200u64 << 20), &mut bytes);
+            bytes.resize(size, 0);
+            let error = Message::from_bytes(&bytes).unwrap_err();
+            assert_eq!(error.to_string(), "the data is damaged: it claims an impossible size");
+        }
+    });
 }
 
 /// A peer's transport alters its packets, which reaches every decoder with nearly sound input.
@@ -218,7 +288,9 @@ fn garble(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn garbled_packets_never_panic_anyone() {
-    garble(0..200);
+    capped(128, || {
+        garble(0..200);
+    });
 }
 
 #[test]

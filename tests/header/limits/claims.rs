@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::matches::Party;
+use super::party::Party;
 use super::*;
 use crate::world::{Arena, snapshot};
 
@@ -58,8 +58,8 @@ fn a_replay_unpacks_to_256_mib() {
 #[test]
 fn a_replay_that_unpacks_to_more_or_claims_a_huge_header_is_refused_in_little_memory() {
     capped(96, || {
-        is_refused(parse_replay(&packed_replay(256 * MIB + 1)), "over 256 MiB");
-        is_refused(parse_replay(&deflated(&length(255 * MIB))), "truncated");
+        is_over(parse_replay(&packed_replay(256 * MIB + 1)), "over 256 MiB");
+        fails(parse_replay(&deflated(&length(255 * MIB))), INSTEP_ERROR_TRUNCATED, "truncated");
     });
 }
 
@@ -72,14 +72,14 @@ fn a_file_past_its_limit_is_refused_unread() {
         grow_past(1);
         let (transport, ticket_path) = (INSTEP_TRANSPORT_CUSTOM, path.as_ptr());
         let config = sized!(InstepMatchConfig { transport, ticket_path });
-        is_refused(instep_match_rejoin(&config, null(), 0, &mut null_mut()), "limit of 1 MiB");
+        is_over(instep_match_rejoin(&config, null(), 0, &mut null_mut()), "limit of 1 MiB");
         grow_past(8);
-        is_refused(instep_rules_load(path.as_ptr(), &mut null_mut()), "limit of 8 MiB");
-        is_refused(instep_rules_load(c"/dev/zero".as_ptr(), &mut null_mut()), "limit of 8 MiB");
+        is_over(instep_rules_load(path.as_ptr(), &mut null_mut()), "limit of 8 MiB");
+        is_over(instep_rules_load(c"/dev/zero".as_ptr(), &mut null_mut()), "limit of 8 MiB");
         grow_past(64);
-        is_refused(instep_map_load(path.as_ptr(), &mut null_mut()), "limit of 64 MiB");
+        is_over(instep_map_load(path.as_ptr(), &mut null_mut()), "limit of 64 MiB");
         grow_past(256);
-        is_refused(instep_replay_load(path.as_ptr(), &mut null_mut()), "limit of 256 MiB");
+        is_over(instep_replay_load(path.as_ptr(), &mut null_mut()), "limit of 256 MiB");
     });
 }
 
@@ -88,9 +88,9 @@ fn a_map_that_claims_huge_sides_is_refused() {
     capped(96, || {
         for side in [1 << 16, u32::MAX] {
             let head = format!("type octile\nheight {side}\nwidth {side}\nmap\n.");
-            is_refused(parse_map(&head), "2048 a side");
+            is_over(parse_map(&head), "2048 a side");
             let definition = sized!(InstepMapDefinition { width: side, height: side });
-            is_refused(unsafe { instep_map_new(&definition, &mut null_mut()) }, "2048 a side");
+            is_over(unsafe { instep_map_new(&definition, &mut null_mut()) }, "2048 a side");
         }
     });
 }
@@ -108,14 +108,18 @@ fn a_save_that_claims_a_huge_header_or_body_is_refused() {
         let header_end = 18 + usize::from(u16::from_le_bytes([save[6], save[7]]));
         let body =
             |size: usize| [&save[..header_end], &part(&(size as u32).to_le_bytes())].concat();
-        for (forged, words) in [
-            ([&save[..6], &part(&length(15 * MIB))].concat(), "impossible size"),
-            (body(300 * MIB), "impossible size"),
-            (body(4000 * MIB), "the limit is"),
+        for (forged, code, words) in [
+            (
+                [&save[..6], &part(&length(15 * MIB))].concat(),
+                INSTEP_ERROR_CORRUPT,
+                "impossible size",
+            ),
+            (body(300 * MIB), INSTEP_ERROR_CORRUPT, "impossible size"),
+            (body(4000 * MIB), INSTEP_ERROR_LIMIT_EXCEEDED, "the limit is"),
         ] {
             let (save, save_length) = (forged.as_ptr().cast(), forged.len());
             let room = sized!(InstepRoomConfig { save, save_length });
-            is_refused(instep_match_offline(&party.config(), &room, &mut null_mut()), words);
+            fails(instep_match_offline(&party.config(), &room, &mut null_mut()), code, words);
         }
     });
 }

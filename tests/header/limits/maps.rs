@@ -34,12 +34,24 @@ fn a_side_has_2048_tiles_in_every_form_of_map() {
     });
 }
 
+/// The parser sets aside seven times the file's size, of which it touches little.
 #[test]
 fn a_map_file_has_64_mib_and_6_million_marks() {
-    capped(256, || {
+    capped(768, || {
         holds(64 * MIB, "64 MiB", |size| parse_map(&padded(TINY, size)));
-        let marks = format!("{TINY}\nstarts = [{}]", "1,".repeat(3_000_000));
-        is_refused(parse_map(&marks), "6000000");
+        holds(6_000_000, "6000000", |marks| {
+            parse_map(&(TINY.to_owned() + &"\n".repeat(marks - 7)))
+        });
+    });
+}
+
+#[test]
+fn a_map_file_of_too_many_marks_or_tables_is_refused_in_little_memory() {
+    capped(192, || {
+        let starts = |item: &str, count| format!("{TINY}\nstarts = [{}]", item.repeat(count));
+        is_over(parse_map(&starts("1,", 3_000_000)), "6000000");
+        is_over(parse_map(&starts("{a=1},", 300_001)), "limit is 300000");
+        is_over(parse_map(&starts("{a.a.a.a=1},", 100_000)), "limit is 300000");
     });
 }
 
@@ -53,9 +65,6 @@ fn a_map_file_holds_the_most_things_that_a_map_can() {
 
 #[test]
 fn each_list_and_name_of_a_map_has_its_length() {
-    let each = |count: usize, item: &str| -> String {
-        (0..count).map(|number| item.replace('N', &number.to_string())).collect()
-    };
     let lane = "\n[[lanes]]\nname = 'lN'\npoints = [[0, 0], [1, 0]]";
     let wave = "\n[[waves]]\nkind = 'a'\nlane = 'l0'\ncount = ";
     let with = |more: &str| parse_map(&format!("version = 2\nterrain = '.........'\n{more}"));
@@ -70,7 +79,9 @@ fn each_list_and_name_of_a_map_has_its_length() {
             with(&each(count, "\n[[regions]]\nname = 'rN'\nat = [0, 0]\nsize = [1, 1]"))
         });
         holds(1024, "limit is 1024", |count| with_lane(&format!("{wave}1").repeat(count)));
-        holds(262_144, "to 262144", |count| with_lane(&format!("{wave}{count}")));
+        holds_as(INSTEP_ERROR_INVALID_MAP, 262_144, "to 262144", |count| {
+            with_lane(&format!("{wave}{count}"))
+        });
         holds(64, "limit is 64", |size| {
             let title = letters(size);
             define(InstepMapDefinition { name: title.as_ptr(), ..open_ground() })

@@ -1,113 +1,7 @@
-//! Matches of a game's own simulation, on a simulated network.
+//! Rooms, matches and playbacks.
 
+use super::party::{OWN, Party};
 use super::*;
-
-const OWN: InstepOwnSimulation = InstepOwnSimulation {
-    size: size_of::<InstepOwnSimulation>() as u32,
-    // SAFETY: all zeros are the defaults.
-    ..unsafe { std::mem::zeroed() }
-};
-
-/// Machines whose simulation does nothing.
-pub struct Party {
-    network: *mut InstepNetwork,
-    pub games: Vec<*mut InstepMatch>,
-    state: Vec<u8>,
-    /// What the last machine's steps have brought, but for empty ticks.
-    received: Vec<usize>,
-}
-
-impl Party {
-    fn new() -> Self {
-        let network = get(|network| unsafe { instep_network_new(1, network) });
-        Self { network, games: Vec::new(), state: Vec::new(), received: Vec::new() }
-    }
-
-    /// The next machine's.
-    pub fn config(&self) -> InstepMatchConfig {
-        let (transport, network) = (INSTEP_TRANSPORT_SIMULATED, self.network);
-        let (own_simulation, peer_id) = (&OWN, self.games.len() as u64 + 1);
-        sized!(InstepMatchConfig { transport, network, peer_id, own_simulation, autoplay: 1 })
-    }
-
-    /// Opens a room of eight seats for `people`, after `change` has had its way.
-    fn host(
-        &mut self,
-        people: u32,
-        change: impl FnOnce(&mut InstepMatchConfig, &mut InstepRoomConfig),
-    ) -> InstepResult {
-        let (mut config, setup) = (self.config(), &sized!(InstepSetup { seat_count: 8 }));
-        let mut room = sized!(InstepRoomConfig { setup, people, countdown_ms: INSTEP_ZERO });
-        change(&mut config, &mut room);
-        self.add(|game| unsafe { instep_match_host(&config, &room, game) })
-    }
-
-    fn join(&mut self, config: InstepMatchConfig) {
-        let host = self.games[0];
-        let invite = text(|text, room, n| unsafe { instep_match_invite(host, text, room, n) });
-        let invite = CString::new(invite).unwrap();
-        ok(self.add(|game| unsafe { instep_match_join(&config, invite.as_ptr(), game) }));
-    }
-
-    fn add(&mut self, open: impl FnOnce(*mut *mut InstepMatch) -> InstepResult) -> InstepResult {
-        let mut game = null_mut();
-        let result = open(&mut game);
-        self.games.extend((result == INSTEP_OK).then_some(game));
-        result
-    }
-
-    pub fn playing(people: u32) -> Self {
-        let mut party = Self::new();
-        ok(party.host(people, |_, _| {}));
-        (1..people).for_each(|_| party.join(party.config()));
-        party.run(2);
-        party
-    }
-
-    fn run(&mut self, seconds: u32) {
-        for _ in 0..seconds * 50 {
-            ok(unsafe { instep_network_advance(self.network, 20_000) });
-            for game in self.games.clone() {
-                ok(unsafe { instep_match_update(game, 0) });
-                while self.take_step(game) {}
-            }
-        }
-    }
-
-    fn take_step(&mut self, game: *mut InstepMatch) -> bool {
-        let (mut step, state) = (sized!(InstepStep {}), self.state.as_ptr().cast());
-        ok(unsafe { instep_match_next_step(game, &mut step) });
-        match step.kind {
-            INSTEP_STEP_SAVE => unsafe {
-                if self.state.len() > 256 * MIB {
-                    is_refused(instep_match_answer_save(game, state, self.state.len()), "256 MiB");
-                    self.state.pop();
-                }
-                ok(instep_match_answer_save(game, state, self.state.len()));
-            },
-            INSTEP_STEP_LOAD => ok(unsafe { instep_match_answer_load(game, 1) }),
-            INSTEP_STEP_HASH => ok(unsafe { instep_match_answer_hash(game, &1, 1) }),
-            _ => {}
-        }
-        if step.data_length > 0 && Some(&game) == self.games.last() {
-            self.received.push(step.data_length as usize);
-        }
-        step.kind != 0
-    }
-
-    /// The texts of the chat that waits for the last machine.
-    fn chat(&self) -> Vec<String> {
-        let events = crate::matches::events(*self.games.last().unwrap(), INSTEP_MATCH_EVENT_CHAT);
-        events.into_iter().map(|(_, line)| line).collect()
-    }
-}
-
-impl Drop for Party {
-    fn drop(&mut self) {
-        self.games.iter().for_each(|&game| unsafe { instep_match_free(game) });
-        unsafe { instep_network_free(self.network) };
-    }
-}
 
 fn send(game: *mut InstepMatch, seat: u32, size: usize) -> InstepResult {
     let order = vec![7u8; size];
@@ -129,17 +23,22 @@ fn each_setting_of_a_room_has_its_range() {
     ];
     capped(128, || {
         for (limit, setting) in settings {
-            holds(limit, &limit.to_string(), |value| {
+            holds_as(INSTEP_ERROR_INVALID_ARGUMENT, limit, &limit.to_string(), |value| {
                 Party::new().host(1, |_, room| *setting(room) = value as u32)
             });
         }
+        holds_as(INSTEP_ERROR_INVALID_ARGUMENT, 64, "to 64", |count| {
+            Party::new().host(1, |config, _| config.threads = count as u32)
+        });
         let host = |own: InstepOwnSimulation| {
             Party::new().host(1, |config, _| config.own_simulation = &own)
         };
         let tick = |micros: usize| InstepOwnSimulation { tick_microseconds: micros as u32, ..OWN };
-        holds(1_000_000, "1000 to 1000000", |micros| host(tick(micros)));
+        holds_as(INSTEP_ERROR_INVALID_ARGUMENT, 1_000_000, "1000 to 1000000", |micros| {
+            host(tick(micros))
+        });
         ok(host(tick(1_000)));
-        is_refused(host(tick(999)), "1000 to 1000000");
+        fails(host(tick(999)), INSTEP_ERROR_INVALID_ARGUMENT, "1000 to 1000000");
         let section_names = [c"part".as_ptr(); 256];
         holds(255, "limit is 255", |count| {
             let (section_count, section_names) = (count as u32, section_names.as_ptr());
@@ -157,13 +56,13 @@ fn a_room_works_with_every_name_profile_and_blob_at_its_limit() {
         let (longest, too_long, bytes) = (letters(64), letters(65), vec![7u8; 16 * KIB + 1]);
         let (blob, mut party) = (bytes.as_ptr().cast(), Party::new());
         for field in texts {
-            is_refused(party.host(1, |it, _| *field(it) = too_long.as_ptr()), "limit is 64");
+            is_over(party.host(1, |it, _| *field(it) = too_long.as_ptr()), "limit is 64");
         }
         let fill = |config: &mut InstepMatchConfig, size| {
             texts.iter().for_each(|field| *field(config) = longest.as_ptr());
             (config.profile, config.profile_length, config.autoplay) = (blob, size, 0);
         };
-        is_refused(party.host(1, |config, _| fill(config, 4 * KIB + 1)), "limit is 4096");
+        is_over(party.host(1, |config, _| fill(config, 4 * KIB + 1)), "limit is 4096");
         holds(16 * KIB, "limit is 16384", |size| {
             party.host(8, |config, room| {
                 fill(config, 4 * KIB);
@@ -229,9 +128,9 @@ fn an_order_has_64_kib_and_a_burst_128_kib_or_960_orders() {
         let (host, rate) = (party.games[0], "60 and 8192 bytes a second");
         holds(64 * KIB, "limit is 65536", |size| send(host, 0, size));
         ok(send(host, 0, 64 * KIB));
-        is_refused(send(host, 0, 1), rate);
+        is_over(send(host, 0, 1), rate);
         (0..960).for_each(|_| ok(send(host, 3, 1)));
-        is_refused(send(host, 3, 1), rate);
+        is_over(send(host, 3, 1), rate);
         party.run(3);
         assert_eq!(party.received.iter().sum::<usize>(), 128 * KIB + 960);
     });
@@ -244,7 +143,7 @@ fn at_most_4096_orders_or_512_kib_wait_to_run() {
             let mut party = Party::playing(1);
             let host = party.games[0];
             (0..count).for_each(|number| ok(send(host, 2 + number % 7, size)));
-            is_refused(send(host, 0, 1), "4096 orders of 524288 bytes");
+            is_over(send(host, 0, 1), "4096 orders of 524288 bytes");
             party.run(10);
             assert_eq!(party.received.iter().sum::<usize>(), count as usize * size);
         }
@@ -266,8 +165,8 @@ fn the_speed_of_a_match_and_of_a_playback_and_a_packet_have_their_ranges() {
         ];
         for (least, set) in speeds {
             let range = format!("{least} to 800");
-            holds(800, &range, |percent| set(percent as u32));
-            is_refused(set(least - 1), &range);
+            holds_as(INSTEP_ERROR_INVALID_ARGUMENT, 800, &range, |percent| set(percent as u32));
+            fails(set(least - 1), INSTEP_ERROR_INVALID_ARGUMENT, &range);
             ok(set(least));
         }
 

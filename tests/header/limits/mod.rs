@@ -1,51 +1,52 @@
 //! The limits of `docs/limits.md`, from both sides, each test in a process whose memory is capped.
 
 mod claims;
+mod dense;
 mod maps;
 mod matches;
+#[path = "../../../src/memory_cap.rs"]
+mod memory_cap;
+mod party;
 mod rules;
 mod worlds;
 
 use std::ffi::CString;
-use std::process::Command;
 use std::ptr::{null, null_mut};
 
 use instep::ffi::*;
 
 use crate::support::*;
+use memory_cap::capped;
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
-/// Runs the calling test again in a process that may map `mib` MiB, its own code and stacks included.
-fn capped(mib: usize, test: impl FnOnce()) {
-    const IS_CAPPED: &str = "INSTEP_TEST_IS_CAPPED";
-    if std::env::var_os(IS_CAPPED).is_some() {
-        return test();
-    }
-    let output = Command::new("sh")
-        .args(["-c", &format!("ulimit -v {} && exec \"$0\" \"$@\"", mib * KIB)])
-        .arg(std::env::current_exe().unwrap())
-        .args([std::thread::current().name().unwrap(), "--exact", "--include-ignored"])
-        // glibc would reserve 64 MiB for each thread.
-        .envs([(IS_CAPPED, "1"), ("MALLOC_ARENA_MAX", "1")])
-        .output()
-        .unwrap();
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success() && said.contains(" 1 passed"), "{}: {said}", output.status);
+/// `attempt` must pass a limit just past `limit`, with `words` in the message, and then work at it.
+#[track_caller]
+fn holds(limit: usize, words: &str, attempt: impl FnMut(usize) -> InstepResult) {
+    holds_as(INSTEP_ERROR_LIMIT_EXCEEDED, limit, words, attempt);
 }
 
-/// `attempt` must be refused just past `limit`, with `words` in the message, and then work at it.
+/// As [`holds`], where the refusal has another code.
 #[track_caller]
-fn holds(limit: usize, words: &str, mut attempt: impl FnMut(usize) -> InstepResult) {
-    is_refused(attempt(limit + 1), words);
+fn holds_as(
+    code: InstepResult,
+    limit: usize,
+    words: &str,
+    mut attempt: impl FnMut(usize) -> InstepResult,
+) {
+    fails(attempt(limit + 1), code, words);
     ok(attempt(limit));
 }
 
 #[track_caller]
-fn is_refused(result: InstepResult, words: &str) {
-    assert!(![INSTEP_OK, INSTEP_ERROR_INTERNAL].contains(&result), "{result}: {}", last_error());
-    fails(result, result, words);
+fn is_over(result: InstepResult, words: &str) {
+    fails(result, INSTEP_ERROR_LIMIT_EXCEEDED, words);
+}
+
+/// `item` this many times, with each `N` in it counting from 0.
+fn each(count: usize, item: &str) -> String {
+    (0..count).map(|number| item.replace('N', &number.to_string())).collect()
 }
 
 /// Text of exactly this many bytes, which has half as many letters.

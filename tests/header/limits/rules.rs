@@ -1,4 +1,4 @@
-//! Rules files and recipes. The crate's own tests hold the limits on sections, lists and names.
+//! Rules files and recipes.
 
 use super::*;
 
@@ -10,13 +10,35 @@ fn a_rules_file_has_8_mib() {
 }
 
 #[test]
+fn a_rules_file_has_3_million_marks_and_100_000_tables() {
+    capped(384, || {
+        // Each line's end is a mark.
+        holds(3_000_000, "3000000", |marks| {
+            parse_rules(&(GAME.to_owned() + &"\n".repeat(marks - 9)))
+        });
+        holds(100_000, "limit is 100000", |tables| {
+            // Seventeen tables in each unit, and then dots.
+            let unit = format!("\n[units.uN]\non_death = [{}]", "{ heal = 1 },".repeat(15));
+            let (game, dots) = (each(4000, &unit), tables - 4000 * 17);
+            let effect = |at| {
+                format!("\neffects.e{}.add.{} = 1", at / 3, ["speed", "sight", "armour"][at % 3])
+            };
+            let effects: String = (0..dots / 3).map(effect).collect();
+            let rest = ["\nmatch.fog = true", "\nmap.size = 64"][..dots % 3].concat();
+            parse_rules(&format!("version = 1{effects}{rest}{game}"))
+        });
+    });
+}
+
+#[test]
 fn a_rules_file_of_nothing_but_marks_is_refused_within_the_cap() {
-    capped(512, || {
-        for filling in ["1,", "[],", "{},"] {
-            let list = filling.repeat((8 * MIB - 100) / filling.len());
-            is_refused(parse_rules(&format!("{GAME}\ntags = [{list}]")), "limit");
+    capped(192, || {
+        for (filling, size) in [("1,", 8), ("{a=1},", 8), ("{a=1},", 2), ("{a.a.a.a.a.a=1},", 2)] {
+            let list = filling.repeat((size * MIB - 100) / filling.len());
+            is_over(parse_rules(&format!("{GAME}\ntags = [{list}]")), "the file");
         }
-        is_refused(parse_rules(&format!("{GAME}\ntags = {}", "[".repeat(MIB))), "recurs");
+        let nested = format!("{GAME}\ntags = {}", "[".repeat(MIB));
+        is_over(parse_rules(&nested), "32 deep");
     });
 }
 
@@ -46,16 +68,15 @@ fn each_number_in_the_rules_has_its_range() {
     capped(128, || {
         for (limit, lines) in limits {
             let file = |value: usize| format!("{GAME}\n{}", lines.replace('N', &value.to_string()));
-            holds(limit, &limit.to_string(), |value| parse_rules(&file(value)));
+            holds_as(INSTEP_ERROR_INVALID_RULES, limit, &limit.to_string(), |value| {
+                parse_rules(&file(value))
+            });
         }
     });
 }
 
 #[test]
 fn each_collection_in_the_rules_has_its_size() {
-    let each = |count: usize, item: &str| -> String {
-        (0..count).map(|number| item.replace('N', &number.to_string())).collect()
-    };
     let abilities = |count| {
         format!("{GAME}\nabilities = [{}]{}", each(count, "'sN',"), each(count, "\n[abilities.sN]"))
     };
@@ -65,11 +86,24 @@ fn each_collection_in_the_rules_has_its_size() {
     let armours = |count| format!("armour_types = [{}]\n{GAME}", each(count - 1, "'tN',"));
     let damages = |count| format!("{}{GAME}", each(count - 1, "damage_types.tN = {}\n"));
     capped(128, || {
-        holds(4, "4", |count| parse_rules(&abilities(count)));
-        holds(256, "256", |count| parse_rules(&format!("{GAME}{}", each(count, command))));
-        holds(64, "64", |count| parse_rules(&format!("{GAME}{}", each(count, scatter))));
-        holds(64, "64", |count| parse_rules(&armours(count)));
-        holds(64, "64", |count| parse_rules(&damages(count)));
+        type File<'a> = &'a dyn Fn(usize) -> String;
+        let files: [(usize, &str, File); 6] = [
+            (4, "4", &abilities),
+            (256, "256", &|count| format!("{GAME}{}", each(count, command))),
+            (64, "64", &|count| format!("{GAME}{}", each(count, scatter))),
+            (64, "64", &armours),
+            (64, "64", &damages),
+            (59, "64", &|count| format!("{GAME}\ntags = [{}]", each(count, "'tN',"))),
+        ];
+        for (limit, words, file) in files {
+            holds_as(INSTEP_ERROR_INVALID_RULES, limit, words, |count| parse_rules(&file(count)));
+        }
+        let units = |count| format!("version = 1{}", each(count, "\n[units.uN]"));
+        holds(4096, "4096", |count| parse_rules(&units(count)));
+        holds(256, "256", |count| {
+            parse_rules(&format!("{}\ntrains = [{}]", units(300), each(count, "'uN',")))
+        });
+        holds(64, "64", |size| parse_rules(&format!("{GAME}\n[units.{}]", "x".repeat(size))));
         let rules = get(|rules| unsafe { instep_rules_builtin(c"tug".as_ptr(), rules) });
         holds(4 * KIB, "4096 bytes", |size| {
             let code = CString::new(format!("{:size$}", "-nt")).unwrap();

@@ -12,13 +12,15 @@ fn a_world_has_8_seats_and_64_threads() {
             made(|world| unsafe { instep_world_new(rules, &setup, world) }, instep_world_free)
         });
         let arena = Arena::new();
-        holds(64, "to 64", |count| unsafe { instep_world_set_threads(arena.world, count as u32) });
+        holds_as(INSTEP_ERROR_INVALID_ARGUMENT, 64, "to 64", |count| unsafe {
+            instep_world_set_threads(arena.world, count as u32)
+        });
         arena.run(1);
     });
 }
 
 /// A map of the greatest size, on which seat 1 has `count` birds, four tiles apart.
-fn aviary(count: usize, map: *mut *mut InstepMap) -> InstepResult {
+pub fn aviary(count: usize, map: *mut *mut InstepMap) -> InstepResult {
     let tile = |at: i32| InstepTile { x: at % 512 * 4, y: at / 512 * 4 };
     let bird = |at| InstepThing { kind: name("bird"), owner: 1, tile: tile(at) };
     let things: Vec<_> = (0..count as i32).map(bird).collect();
@@ -48,7 +50,7 @@ fn the_largest_map_holds_262144_units_that_take_an_order_for_10000_and_are_resto
         let arena = Arena { rules, world };
         let (birds, kind) = (arena.units(0), arena.kind(c"bird"));
         let spawn = || instep_rule_step_spawn(world, kind, 1, centre(2), centre(2), 0, &mut 0);
-        is_refused(spawn(), "limit of 262144 units");
+        is_over(spawn(), "limit of 262144 units");
         ok(instep_rule_step_remove(world, birds[1].id));
         ok(spawn());
         ok(instep_rule_step_end(world));
@@ -58,8 +60,8 @@ fn the_largest_map_holds_262144_units_that_take_an_order_for_10000_and_are_resto
             let (kind, units, x) = (INSTEP_ORDER_MOVE, ids.as_ptr(), centre(1000));
             instep_world_submit(world, 1, &sized!(InstepOrder { kind, units, unit_count, x }))
         };
-        is_refused(order(1, 40_000), "limit is 65536");
-        is_refused(order(1, 262_144), "limit of 65536");
+        is_over(order(1, 40_000), "limit is 65536");
+        is_over(order(1, 262_144), "limit of 65536");
         ok(order(26, 10_000));
         arena.run(1);
         ok(instep_rule_step_end(world));
@@ -82,10 +84,12 @@ fn a_rule_step_keeps_16_mib_8_slots_and_256_timed_modifiers() {
         holds(16 * MIB, "limit is 16777216", |size| {
             instep_rule_step_set_blob(world, blob.as_ptr().cast(), size)
         });
-        holds(7, "slot", |slot| instep_rule_step_set_slot(world, scout, slot as u32, 1));
+        holds_as(INSTEP_ERROR_INVALID_ARGUMENT, 7, "slot", |slot| {
+            instep_rule_step_set_slot(world, scout, slot as u32, 1)
+        });
         let modify = |ticks| instep_rule_step_modify(world, scout, INSTEP_STAT_ARMOUR, 1, 0, ticks);
         (1..=256).for_each(|ticks| ok(modify(ticks)));
-        is_refused(modify(257), "256 timed modifiers");
+        is_over(modify(257), "256 timed modifiers");
         ok(instep_rule_step_end(world));
 
         let (before, bytes) = (hash(world), snapshot(world));
