@@ -14,6 +14,8 @@ pub(crate) const MAX_THINGS: usize = 262_144;
 pub(crate) const MAX_HEIGHT: u8 = 35;
 /// For lanes, for regions, for waves, and for the points of one lane.
 pub(crate) const MAX_LIST: usize = 1024;
+/// In all the lanes together, so that every map's text stays within the limits of a map file.
+const MAX_LANE_POINTS: usize = 65_536;
 const MAX_NAME_BYTES: usize = 64;
 
 /// To be called before anything of that size is allocated.
@@ -83,6 +85,12 @@ impl Map {
         check_each(&self.starts, "start", MAX_PLAYERS, |it| self.check_start(it, &mut starts))?;
         check_each(&self.things, "thing", MAX_THINGS, |it| self.check_thing(it))?;
         check_each(&self.lanes, "lane", MAX_LIST, |it| self.check_lane(it, &mut lanes))?;
+        let points: usize = self.lanes.iter().map(|lane| lane.points.len()).sum();
+        ensure!(
+            points <= MAX_LANE_POINTS,
+            LimitExceeded,
+            "the lanes have {points} points in all; the limit is {MAX_LANE_POINTS}"
+        );
         check_each(&self.regions, "region", MAX_LIST, |it| self.check_region(it, &mut regions))?;
         check_each(&self.waves, "wave", MAX_LIST, |it| self.check_wave(it))
     }

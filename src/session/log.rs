@@ -76,6 +76,7 @@ impl Log {
     }
 
     /// The memory that the turns take.
+    #[cfg(any(test, feature = "udp"))]
     pub fn bytes(&self) -> usize {
         self.turns.bytes()
     }

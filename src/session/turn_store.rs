@@ -56,6 +56,7 @@ impl TurnStore {
     }
 
     /// The memory that the turns take.
+    #[cfg(any(test, feature = "udp"))]
     pub fn bytes(&self) -> usize {
         self.bytes
     }

@@ -33,8 +33,8 @@ use crate::math::{DiceState, Tile};
 
 sections! {
     /// The numbers are permanent tags: a new section takes a new one. A section that holds only
-    /// defaults is left out, so adding one changes no old snapshot or hash. What is `Encoded` or in a
-    /// `Table` can gain `later` fields; the layout of a `Pod` is for good.
+    /// defaults is left out, so adding one changes no old snapshot or hash. A `record!` can gain
+    /// `later` fields; the layout of any other struct is for good.
     pub(super) struct State {
         /// Ticks run so far.
         2 => tick: u32,

@@ -75,6 +75,11 @@ fn each_list_and_name_of_a_map_has_its_length() {
         holds(1024, "limit is 1024", |count| {
             with(&format!("[[lanes]]\nname = 'l'\npoints = [{}]", "[0, 0],".repeat(count)))
         });
+        holds(65_536, "limit is 65536", |count| {
+            let long = lane.replace("[0, 0], [1, 0]", &"[0, 0],".repeat(1000));
+            let rest = "[0, 0],".repeat(count - 65_000);
+            with(&format!("{}\n[[lanes]]\nname = 'last'\npoints = [{rest}]", each(65, &long)))
+        });
         holds(1024, "limit is 1024", |count| {
             with(&each(count, "\n[[regions]]\nname = 'rN'\nat = [0, 0]\nsize = [1, 1]"))
         });
