@@ -1,4 +1,4 @@
-//! Checks that a decoded state makes sense, so that ticking it can neither panic nor hang.
+//! Checks that a decoded state makes sense, so that ticking it cannot panic, and ends. It may be slow.
 
 use super::{Input, Job, Leg, Route, Seat, Slot, Source, State, Task, UnitId, Verb};
 use crate::error::{Result, ensure};
