@@ -44,8 +44,13 @@ impl Dice {
     }
 
     pub fn word(&mut self) -> u32 {
+        let word = self.generator.next_u32();
         self.state.words_drawn = self.state.words_drawn.wrapping_add(1);
-        self.generator.next_u32()
+        // The generator counts further than the state can, and must start over with it.
+        if self.state.words_drawn == 0 {
+            self.generator.set_word_pos(0);
+        }
+        word
     }
 
     /// A number from 0 up to but not including `bound`, each equally likely; 0 for a bound of 0.
@@ -99,6 +104,15 @@ mod tests {
             assert_eq!(resumed.below(bound), dice.below(bound));
             assert_eq!(resumed.word(), dice.word());
         }
+    }
+
+    #[test]
+    fn dice_start_over_after_the_last_draw_that_their_state_can_count() {
+        let mut fresh = Dice::new(7, "world");
+        let mut spent = Dice::resume(DiceState { words_drawn: u64::MAX, ..fresh.state() });
+        spent.word();
+        assert_eq!(spent.state(), fresh.state());
+        assert_eq!(spent.word(), fresh.word());
     }
 
     #[test]
