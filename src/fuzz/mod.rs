@@ -35,7 +35,7 @@ struct Form {
 }
 
 /// Every kind of input that Instep parses itself.
-pub const TARGETS: [Target; 9] = [
+pub const TARGETS: [Target; 10] = [
     Target { name: "rules", forms: texts::RULES },
     Target { name: "recipes", forms: texts::RECIPES },
     Target { name: "maps", forms: texts::MAPS },
@@ -45,6 +45,7 @@ pub const TARGETS: [Target; 9] = [
     Target { name: "tickets", forms: codes::TICKETS },
     Target { name: "replays", forms: files::REPLAYS },
     Target { name: "packets", forms: packets::PACKETS },
+    Target { name: "lists", forms: packets::LISTS },
 ];
 
 impl Target {

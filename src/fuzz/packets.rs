@@ -3,9 +3,9 @@
 
 use std::hint::black_box;
 
-use super::Form;
 use super::relay::Relay;
 use super::sample::{self, MAP, RULES};
+use super::{DIVIDER, Form, parts};
 use crate::codec;
 use crate::error::Result;
 use crate::math::Vec2;
@@ -14,6 +14,7 @@ use crate::play::{
 };
 use crate::room::Request;
 use crate::rules::FactionMode;
+use crate::server::fuzz::{answer_query, read_pages, sample_pages, sample_query};
 use crate::server::square::fuzz::{town, visitor};
 use crate::session::{
     Config, FOUNDING, Founding, Incoming, Invite, Porter, Session, Settings, Transport,
@@ -40,6 +41,15 @@ pub(super) const PACKETS: &[Form] = &[
     scene!("a room that drafts", 2, draft_and_rematch),
     scene!("a room on a server", 3, meet_on_a_server),
     scene!("the square", 3, visit_the_square),
+];
+
+pub(super) const LISTS: &[Form] = &[
+    Form { name: "query", seeds: || Ok(vec![sample_query()]), run: answer_query },
+    Form {
+        name: "pages",
+        seeds: || Ok(vec![sample_pages().join(DIVIDER)]),
+        run: |input| read_pages(parts(input)),
+    },
 ];
 
 /// With a world of the host's rules, or else with a simulation that only counts its ticks.

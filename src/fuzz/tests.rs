@@ -38,4 +38,5 @@ changed! {
     changed_tickets_are_refused_or_used: "tickets" 200,
     changed_replays_and_saves_are_refused_or_played: "replays" 200,
     changed_packets_panic_no_peer: "packets" 100,
+    changed_room_lists_are_refused_or_read: "lists" 200,
 }

@@ -21,20 +21,20 @@ const MAX_PACKETS_AN_UPDATE: usize = 64;
 
 /// The public rooms of one game on some servers, as one list that renews itself. It has no thread.
 pub struct RoomList {
-    sources: Vec<Source>,
+    sources: Vec<Source<Udp>>,
     opened: Instant,
 }
 
-struct Source {
-    udp: Udp,
+pub(super) struct Source<T> {
+    transport: T,
     server: Contact,
     /// What to ask next.
     query: Query,
     ask_at: Duration,
     unanswered_since: Option<Duration>,
     /// `None` until the whole list has come once, or has failed to.
-    outcome: Option<Result<()>>,
-    rooms: BTreeMap<u64, Listing>,
+    pub outcome: Option<Result<()>>,
+    pub rooms: BTreeMap<u64, Listing>,
 }
 
 impl RoomList {
@@ -45,15 +45,8 @@ impl RoomList {
         ensure!(fits, InvalidArgument, "a list takes 1 to {MAX_SERVERS} servers, not {count}");
         check_sizes(&[("game id", game_id.len(), MAX_NAME_BYTES)])?;
         let source = |server: &Invite| {
-            Ok(Source {
-                udp: Udp::for_servers(std::slice::from_ref(server), None)?,
-                server: server.host,
-                query: Query { game_id: game_id.to_owned(), first: 0 },
-                ask_at: Duration::ZERO,
-                unanswered_since: None,
-                outcome: None,
-                rooms: BTreeMap::new(),
-            })
+            let udp = Udp::for_servers(std::slice::from_ref(server), None)?;
+            Ok(Source::new(udp, server.host, game_id))
         };
         let sources = servers.iter().map(source).collect::<Result<_>>()?;
         Ok(Self { sources, opened: Instant::now() })
@@ -89,10 +82,22 @@ impl RoomList {
     }
 }
 
-impl Source {
-    fn update(&mut self, now: Duration) {
+impl<T: Transport> Source<T> {
+    pub fn new(transport: T, server: Contact, game_id: &str) -> Self {
+        Self {
+            transport,
+            server,
+            query: Query { game_id: game_id.to_owned(), first: 0 },
+            ask_at: Duration::ZERO,
+            unanswered_since: None,
+            outcome: None,
+            rooms: BTreeMap::new(),
+        }
+    }
+
+    pub fn update(&mut self, now: Duration) {
         for _ in 0..MAX_PACKETS_AN_UPDATE {
-            let page = match self.udp.receive(now) {
+            let page = match self.transport.receive(now) {
                 Some(Incoming::Packet { from, .. }) if from != self.server => continue,
                 Some(Incoming::Refused { key, .. }) if key != self.server.key => continue,
                 Some(Incoming::Packet { bytes, .. }) => DIRECTORY.read_packet(&bytes),
@@ -107,11 +112,11 @@ impl Source {
             self.fail(ErrorKind::Network.because(format!("no server answers at {address}")));
         }
         if now >= self.ask_at {
-            self.udp.send(now, &self.server, &DIRECTORY.packet(&self.query));
+            self.transport.send(now, &self.server, &DIRECTORY.packet(&self.query));
             self.ask_at = now + ASK_AGAIN_AFTER;
             self.unanswered_since.get_or_insert(now);
         }
-        self.udp.flush(now);
+        self.transport.flush(now);
     }
 
     fn take(&mut self, now: Duration, page: Page) -> Result<()> {

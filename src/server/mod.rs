@@ -4,6 +4,8 @@
 
 mod config;
 mod directory;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 mod list;
 mod rooms;
 pub(crate) mod square;
