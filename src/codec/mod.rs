@@ -4,15 +4,15 @@ mod file;
 mod format;
 mod record;
 mod text;
-mod toml_size;
+mod toml_limits;
 
 pub(crate) use bincode::{Decode, Encode};
 pub use file::replace_file;
 pub(crate) use file::{check_writable, file_error, read_file, replace_secret_file};
 pub(crate) use format::Format;
 pub(crate) use record::record;
-pub(crate) use text::{check_toml_depth, explain_toml, line_at};
-pub(crate) use toml_size::check_toml_size;
+pub(crate) use text::{explain_toml, line_at};
+pub(crate) use toml_limits::TomlLimits;
 
 use bincode::de::Decoder;
 use bincode::error::DecodeError;

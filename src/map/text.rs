@@ -8,7 +8,7 @@ use toml::{Spanned, Value};
 
 use super::validate::MAX_HEIGHT;
 use super::{Lane, Map, Region, Start, Terrain, Thing, Wave, check_sides};
-use crate::codec::{check_toml_depth, check_toml_size, explain_toml, line_at};
+use crate::codec::{TomlLimits, explain_toml, line_at};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::math::{Rect, Tile};
 use crate::owner::{MAX_PLAYERS, Owner};
@@ -123,9 +123,9 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(text: &str) -> Result<Reading> {
-    check_toml_size(text, MAX_MARKS, MAX_TABLES)?;
+    TomlLimits { marks: MAX_MARKS, tables: MAX_TABLES }
+        .check(text, |line| format!("line {line}"))?;
     let mut reader = Reader { text, version: VERSION, owners: Vec::new() };
-    check_toml_depth(text, |offset| format!("line {}", line_at(text, offset)))?;
     let table = reader.parse::<MapTable>();
     let version = match &table {
         Ok(table) => table.version.clone(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 
 use super::Problem;
-use crate::codec::{self, line_at};
+use crate::codec::{self, TomlLimits, line_at};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::rules::limits;
 use crate::rules::measure::Decimal;
@@ -59,10 +59,9 @@ impl Document {
 
     pub fn parse(text: &str, name: &str, document: usize) -> Result<Self> {
         check_size(text.as_bytes(), name)?;
-        let at = |offset| format!("{name}:{}", line_at(text, offset));
-        codec::check_toml_depth(text, at)?;
-        codec::check_toml_size(text, limits::FILE_MARKS, limits::FILE_TABLES)
-            .map_err(|error| error.within(name))?;
+        let place = |line| format!("{name}:{line}");
+        TomlLimits { marks: limits::FILE_MARKS, tables: limits::FILE_TABLES }.check(text, place)?;
+        let at = |offset| place(line_at(text, offset));
         let table = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = text.lines().nth(line_at(text, offset) - 1).unwrap_or_default();
