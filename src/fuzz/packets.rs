@@ -232,7 +232,7 @@ fn meet_on_a_server(relay: &mut Relay) -> Result<bool> {
             clients.push(Session::join(Config::default(), &to_room, ends[1].identity())?);
         }
         let seats = clients.iter().map(|it| LineupSeat { member: it.member(), team: 0 }).collect();
-        let lineup = Lineup { seats, setup: Vec::new() };
+        let lineup = Lineup { seats };
         for (number, (client, end)) in (1..).zip(clients.iter_mut().zip(&mut ends)) {
             client.pump(now, end);
             drop(be_a_client(client, relay, &lineup));

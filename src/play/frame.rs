@@ -178,7 +178,7 @@ impl Match {
         let start_is_due = self.table.room.phase() == Phase::Playing && self.table.game.is_none();
         if start_is_due && !self.start_is_sent {
             let seats = seats.iter().map(|it| LineupSeat { member: it.member(), team: it.team });
-            let lineup = Lineup { seats: seats.collect(), setup: Vec::new() };
+            let lineup = Lineup { seats: seats.collect() };
             self.start_is_sent = session.start(lineup).is_ok();
         }
     }

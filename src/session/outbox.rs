@@ -21,7 +21,6 @@ impl Request {
         match self {
             Self::InMatch { act: Act::Order { bytes, .. } | Act::Finish(_, bytes), .. }
             | Self::Say(bytes) => bytes.len(),
-            Self::Start(lineup) => lineup.setup.len(),
             _ => 0,
         }
     }
@@ -46,7 +45,7 @@ impl Request {
                 let repeats =
                     (1..people.len()).any(|index| people[..index].contains(&people[index]));
                 ensure!(!repeats, InvalidArgument, "one member cannot take two seats");
-                ("setup", MAX_ORDER_BYTES)
+                return Ok(());
             }
             Self::Say(_) => ("message", MAX_ORDER_BYTES),
             _ => ("order", MAX_ORDER_BYTES),

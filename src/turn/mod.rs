@@ -116,8 +116,6 @@ pub enum Departure {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
 pub struct Lineup {
     pub seats: Vec<LineupSeat>,
-    /// Whatever else the simulation needs to build its first state.
-    pub setup: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]

@@ -158,7 +158,7 @@ impl Scene {
         let seat =
             |(at, peer): (u8, &Peer)| LineupSeat { member: peer.session.member(), team: at % 2 };
         let seats = (0..).zip(&self.peers[first..]).map(seat).collect();
-        self.peers[first].session.start(Lineup { seats, setup: Vec::new() }).unwrap();
+        self.peers[first].session.start(Lineup { seats }).unwrap();
         self.run_for(2);
         self.peers.iter_mut().for_each(|peer| peer.longest_gap = Duration::ZERO);
         invite

@@ -55,7 +55,7 @@ pub(super) struct Label {
     pub ends_match: bool,
 }
 
-/// A [`Lineup`]'s setup.
+/// What the owner says to the room just before the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
 pub(super) struct Terms {
     pub seed: u64,
@@ -113,10 +113,10 @@ impl<G: Game> State<G> {
         let ledger = &mut self.ledger;
         ledger.digest = codec::chain(ledger.digest, &codec::encode(&(ledger.turn, &entry)));
         match entry {
-            Entry::Start(lineup) => {
-                let terms = codec::decode::<Terms, 64>(&lineup.setup).unwrap();
-                (ledger.terms, self.game) = (Some(terms), Some(G::start(&lineup, terms.seed)));
+            Entry::Room { bytes, .. } => {
+                ledger.terms = codec::decode::<Terms, 64>(&bytes).ok().or(ledger.terms);
             }
+            Entry::Start(lineup) => self.game = Some(G::start(&lineup, ledger.terms.unwrap().seed)),
             Entry::Order { seat, bytes } => {
                 let mut order = &bytes[..];
                 ledger.audit(seat, codec::decode_front::<Label, 64>(&mut order).unwrap());

@@ -163,11 +163,14 @@ fn a_spectator_says_1_kib_at_a_time_at_a_32nd_of_a_seats_rate() {
         let session = &mut party.peers[spectator].session;
         assert_eq!(session.say(vec![0; 1025]).unwrap_err().kind(), ErrorKind::LimitExceeded);
         (0..6).for_each(|_| session.say(vec![0; 1024]).unwrap());
+        let speaker = session.member().unwrap();
+        let is_its_word =
+            |entry: &Entry| matches!(entry, Entry::Room { member, .. } if *member == speaker);
         for (millis, heard) in [(3_000, 4), (4_000, 5), (4_000, 6)] {
             party.run(millis);
             let turns = (1..).map_while(|number| party.peers[0].session.turn(number));
             let entries = turns.flat_map(|turn| turn.entries);
-            assert_eq!(entries.filter(|entry| matches!(entry, Entry::Room { .. })).count(), heard);
+            assert_eq!(entries.filter(is_its_word).count(), heard);
         }
     });
 }

@@ -124,8 +124,9 @@ impl<G: Game> Party<G> {
             member: self.peers[at].session.member(),
             team: team_of(seat),
         });
-        let lineup = Lineup { seats: seats.collect(), setup: codec::encode(&terms) };
+        let lineup = Lineup { seats: seats.collect() };
         let owner = self.peers.iter_mut().find(|peer| peer.session.is_owner()).unwrap();
+        owner.session.say(codec::encode(&terms)).unwrap();
         owner.session.start(lineup).unwrap();
     }
 
