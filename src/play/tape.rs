@@ -235,3 +235,14 @@ impl Drop for Match {
         self.cut_earlier_tapes(0);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_game_of_a_room_has_a_file_of_its_own() {
+        let paths = [0, 1, u32::MAX].map(|games| path_of_game(Path::new("a/b.replay"), games));
+        assert_eq!(paths, ["a/b.replay", "a/b-2.replay", "a/b-4294967296.replay"].map(Path::new));
+    }
+}

@@ -21,7 +21,8 @@ pub(in crate::sim) struct Holdings {
     committed: Vec<i32>,
     /// By upgrade, the levels in some queue.
     researching: Vec<i32>,
-    pub supply_used: i32,
+    /// The most units, each with a full queue, pass 32 bits.
+    supply_used: i64,
     pub supply_given: i32,
     pub income: [i64; MAX_RESOURCES],
     pub vital: i32,
@@ -45,6 +46,10 @@ impl Holdings {
     /// Finished, unfinished and queued.
     pub fn committed(&self, kind: KindId) -> u32 {
         self.committed[kind.index()] as u32
+    }
+
+    pub fn supply_used(&self) -> i32 {
+        i32::try_from(self.supply_used).unwrap_or(i32::MAX)
     }
 
     pub fn is_researching(&self, upgrade: UpgradeId) -> bool {
@@ -87,7 +92,7 @@ impl World {
         let (id, owner) = (units.kind[slot], units.owner[slot]);
         let (kind, held) = (rules.kind(id), &mut self.census.holdings[owner.index()]);
         held.committed[id.index()] += sign;
-        held.supply_used = held.supply_used.wrapping_add(sign * kind.supply_used);
+        held.supply_used += i64::from(sign * kind.supply_used);
         held.vital += sign * i32::from(kind.vital);
         if units.is_finished(slot) {
             held.finished[id.index()] += sign;
@@ -98,7 +103,7 @@ impl World {
         }
         let workshop = self.state.workshops.get(&units.id(slot));
         for &job in workshop.into_iter().flat_map(|workshop| &workshop.jobs) {
-            held.supply_used = held.supply_used.wrapping_add(sign * job.supply(rules, kind));
+            held.supply_used += i64::from(sign * job.supply(rules, kind));
             match job {
                 Job::Train(made) | Job::Become(made) => held.committed[made.index()] += sign,
                 Job::Research(upgrade, _) => held.researching[upgrade.index()] += sign,
@@ -107,5 +112,33 @@ impl World {
         if self.profiles[id.index()].is_troop {
             self.census.troops[usize::from(self.sides.of(owner))] += sign;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::math::Tile;
+    use crate::owner::Owner;
+    use crate::sim::state::{Job, Workshop};
+    use crate::sim::tests::Arena;
+
+    #[test]
+    fn supply_past_32_bits_reads_as_the_most_and_comes_back_exactly() {
+        let rules = "units.hive = { supply = 1000, trains = 'hive' }";
+        let mut arena = Arena::on(rules, Arena::map(400, 400, &[]), &[0, 1]);
+        let places = (0..130_000).map(|at| Tile::new(at % 400, at / 400).centre());
+        let hives = arena.spawn_all("hive", Owner::seat(0), places);
+        let jobs = vec![Job::Train(arena.kind("hive")); 16];
+        let world = &mut arena.world;
+        for &hive in &hives {
+            world
+                .state
+                .workshops
+                .insert(hive, Workshop { jobs: jobs.clone(), ..Workshop::default() });
+        }
+        world.take_census();
+        assert_eq!(world.supply(0).0, i32::MAX);
+        (0..10_000).for_each(|slot| world.count(slot, -1));
+        assert_eq!(world.supply(0).0, 120_000 * 17_000);
     }
 }

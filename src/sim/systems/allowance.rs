@@ -75,7 +75,7 @@ impl World {
 
     fn spare_supply(&self, owner: Owner) -> i32 {
         let held = self.census.of(owner);
-        held.supply_given.min(self.rules.play.supply_cap).saturating_sub(held.supply_used).max(0)
+        (held.supply_given.min(self.rules.play.supply_cap) - held.supply_used()).max(0)
     }
 
     pub(in crate::sim) fn troop_cap(&self, side: Side) -> u32 {

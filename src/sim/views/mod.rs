@@ -127,7 +127,7 @@ impl World {
     /// Supply in use, counting what is queued, and supply available.
     pub(crate) fn supply(&self, seat: u8) -> (i32, i32) {
         let held = self.census.of(Owner::seat(seat));
-        (held.supply_used, held.supply_given.min(self.rules.play.supply_cap))
+        (held.supply_used(), held.supply_given.min(self.rules.play.supply_cap))
     }
 
     /// Every kind that can appear in this match, unless a rule step spawns others.
