@@ -13,6 +13,8 @@ use crate::turn::{Input, Pause, SeatEvent};
 const STATE: Format = Format { name: "match state", magic: *b"ISMS", version: 1 };
 /// Memory that a decoded table or word may claim.
 pub(super) const TABLE_LIMIT: usize = 16 << 20;
+// The session carries both, and its layer cannot name either.
+const _: () = assert!(MAX_SNAPSHOT_BYTES + TABLE_LIMIT == crate::session::MAX_SNAPSHOT_BYTES);
 pub(crate) const MAX_MATCH_DATA_BYTES: usize = 16 << 10;
 
 #[derive(Clone, Debug, Default, Encode, Decode)]

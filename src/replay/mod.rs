@@ -95,14 +95,14 @@ impl Recording {
     /// What the simulation took after `tick` ticks had run, and before the next.
     pub fn inputs_after(&self, tick: u32) -> Vec<Input> {
         let input = |fact| if let Fact::Input(input) = fact { Some(input) } else { None };
-        self.facts_after(tick).into_iter().filter_map(input).collect()
+        let found = self.busy_ticks.binary_search_by_key(&tick, |&(tick, _)| tick);
+        let facts = found.map_or(Vec::new(), |index| self.facts_at(self.busy_ticks[index].1));
+        facts.into_iter().filter_map(input).collect()
     }
 
-    fn facts_after(&self, tick: u32) -> Vec<Fact> {
-        let Ok(found) = self.busy_ticks.binary_search_by_key(&tick, |&(tick, _)| tick) else {
-            return Vec::new();
-        };
-        let mut reader = Reader::new(&self.stream[self.busy_ticks[found].1 as usize..]);
+    /// The facts of the tick whose first is at `offset` in the stream.
+    fn facts_at(&self, offset: u32) -> Vec<Fact> {
+        let mut reader = Reader::new(&self.stream[offset as usize..]);
         let mut facts = Vec::new();
         while let Ok(Some((wait, record))) = reader.next()
             && (wait == 0 || facts.is_empty())
@@ -121,8 +121,8 @@ impl Recording {
 
     /// Every fact, with the number of ticks that had run before it.
     pub fn facts(&self) -> impl Iterator<Item = (u32, Fact)> {
-        self.busy_ticks
-            .iter()
-            .flat_map(|&(tick, _)| self.facts_after(tick).into_iter().map(move |fact| (tick, fact)))
+        self.busy_ticks.iter().flat_map(|&(tick, offset)| {
+            self.facts_at(offset).into_iter().map(move |fact| (tick, fact))
+        })
     }
 }

@@ -15,12 +15,12 @@ pub(super) const MAX_SEATS: usize = crate::owner::MAX_PLAYERS;
 pub(super) const MAX_SPECTATORS: u32 = 64;
 pub(crate) const MAX_NAME_BYTES: usize = 64;
 pub(crate) const MAX_PROFILE_BYTES: usize = 4 << 10;
-/// An order, a word to the room or a match's setup.
+/// An order, or a word to the room.
 pub(crate) const MAX_ORDER_BYTES: usize = 64 << 10;
 /// A whisper or a result.
 pub(super) const MAX_NOTE_BYTES: usize = 1 << 10;
 /// A simulation's state at its limit, and the room that travels with it.
-pub(super) const MAX_SNAPSHOT_BYTES: usize = (256 + 16) << 20;
+pub(crate) const MAX_SNAPSHOT_BYTES: usize = (256 + 16) << 20;
 /// A packed snapshot or a file that passes through a server.
 pub(super) const MAX_SERVED_BYTES: usize = 16 << 20;
 pub(super) const MAX_SECTIONS: usize = 256;

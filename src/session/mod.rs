@@ -39,7 +39,8 @@ pub use contact::{Address, Contact, Identity, Incoming, MAX_PACKET, PeerKey, Tra
 pub(crate) use founding::{FOUNDING, Founding, RoomPlan};
 pub use invite::{Invite, Ticket};
 pub(crate) use limits::{
-    MAX_NAME_BYTES, MAX_ORDER_BYTES, MAX_PROFILE_BYTES, MS, SECOND, Time, time_of,
+    MAX_NAME_BYTES, MAX_ORDER_BYTES, MAX_PROFILE_BYTES, MAX_SNAPSHOT_BYTES, MS, SECOND, Time,
+    time_of,
 };
 pub(crate) use link::Lane;
 #[cfg(feature = "udp")]

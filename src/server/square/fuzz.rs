@@ -7,12 +7,12 @@ use super::visit::Visit;
 use super::wire::Card;
 use crate::error::Result;
 use crate::map::Map;
-use crate::session::{Contact, Incoming, Time, Transport};
+use crate::session::{Contact, Incoming, Transport, time_of};
 
 pub(crate) fn town(mut end: impl Transport, map: &Map) -> Result<impl FnMut(Duration)> {
     let mut square = Square::new(Some(map.clone()))?;
     Ok(move |now: Duration| {
-        let time = now.as_micros() as Time;
+        let time = time_of(now);
         while let Some(Incoming::Packet { from, bytes }) = end.receive(now) {
             if square.claims(from.key, &bytes) && square.receive(time, from, &bytes).is_err() {
                 square.expel(from.key);
@@ -30,7 +30,7 @@ pub(crate) fn visitor(
     let card = Card { name: "visitor".into(), profile: vec![1, 2] };
     let mut visit = Visit::new(server, "game".into(), card, 1, 0)?;
     Ok(move |now: Duration| {
-        let time = now.as_micros() as Time;
+        let time = time_of(now);
         visit.wish = [now.as_millis() as i8, 90];
         drop(visit.update(time, &mut end).and_then(|()| visit.say(time, "hello")));
         visit.picture.players().map(std::hint::black_box).count()
